@@ -1,0 +1,85 @@
+//! Contracts that were compiled together.
+
+use alloy_json_abi::JsonAbi;
+
+#[derive(Clone, Debug, Default)]
+pub struct Bundle {
+    pub contracts: Vec<Contract>,
+    pub sources: Vec<SourceFile>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ContractKind {
+    #[default]
+    Contract,
+    Library,
+}
+
+/// A contract with code: interfaces and abstract contracts are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Contract {
+    pub name: String,
+    pub kind: ContractKind,
+    /// An index into [`Bundle::sources`].
+    pub source: Option<usize>,
+    /// It comes from a dependency, a test or a script, so it is scanned only when asked for by name.
+    pub auxiliary: bool,
+    pub creation: Option<Bytecode>,
+    pub runtime: Option<Bytecode>,
+    pub abi: Option<JsonAbi>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Bytecode {
+    /// With zeros in place of libraries' addresses.
+    pub bytes: Vec<u8>,
+    pub links: Vec<Link>,
+    /// One entry per instruction, `None` for code that the compiler made up. Empty without source.
+    pub source_map: Vec<Option<Span>>,
+}
+
+/// Twenty bytes that await a library's address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub offset: usize,
+    /// The library's bare name, or the placeholder's text where that is all there is.
+    pub library: String,
+}
+
+/// Bytes of one of [`Bundle::sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub source: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SourceFile {
+    /// As the user would type it from the working folder.
+    pub path: String,
+    /// Exactly what the spans index.
+    pub text: String,
+    /// Functions and modifiers, by start.
+    pub definitions: Vec<Definition>,
+    /// By start.
+    pub arithmetic: Vec<Arithmetic>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// `constructor`, `fallback` and `receive` for those.
+    pub name: String,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// An integer `+`, `-`, `*` or `**` (also as `+=`, `++` and so on), or a conversion between integer types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arithmetic {
+    pub start: u32,
+    pub end: u32,
+    /// Of the result's type.
+    pub signed: bool,
+    pub bits: u16,
+}

@@ -1,0 +1,36 @@
+//! What to scan, and how hard.
+
+use crate::input::Chain;
+use alloy_primitives::Address;
+use revm::primitives::hardfork::SpecId;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// Where the first state comes from.
+#[derive(Clone)]
+pub enum Subject {
+    /// Deploy this contract of the bundle. With runtime code alone, its storage starts empty.
+    Contract(usize),
+    /// Deploy this contract, call its `setUp()` if it has one, and scan all that it created.
+    Fixture(usize),
+    /// A contract that is already on a chain. The bundle, which may be empty, only lends names and sources.
+    Deployed { chain: Arc<dyn Chain>, address: Address },
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub fork: SpecId,
+    /// Transactions in a sequence.
+    pub depth: usize,
+    pub deadline: Option<Instant>,
+    /// Units of work, in place of `deadline`.
+    pub budget: Option<u64>,
+    /// Rule ids; empty for all.
+    pub rules: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { fork: SpecId::OSAKA, depth: 4, deadline: None, budget: None, rules: Vec::new() }
+    }
+}

@@ -1,0 +1,80 @@
+//! What became of each contract, and how far the search went.
+
+use crate::Finding;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub results: Vec<SubjectResult>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Complete,
+    #[default]
+    Incomplete,
+    Error,
+}
+
+/// Every way in which a search falls short of its stated bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReasonKind {
+    Timeout,
+    Budget,
+    SolverGaveUp,
+    TooManyPaths,
+    /// Code that matters isn't in the input: a `delegatecall` target, an unlinked library.
+    MissingCode,
+    Unsupported,
+    /// No arguments were found with which the constructor succeeds.
+    NotDeployed,
+    /// A candidate's replay went another way than predicted.
+    ReplayDiverged,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Reason {
+    pub kind: ReasonKind,
+    /// Names the place, and what the user can do.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub blocks: u64,
+    pub covered: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statistics {
+    pub paths: u64,
+    pub solver_queries: u64,
+    pub states: u64,
+    pub edges: u64,
+    pub code_bytes: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SubjectResult {
+    pub input: String,
+    pub subject: String,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<Reason>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    /// Short phrases, such as `4 transactions`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bounds: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
+    #[serde(default)]
+    pub statistics: Statistics,
+}

@@ -1,0 +1,1 @@
+//! The solver chain and its Z3 workers.
