@@ -1,7 +1,16 @@
 //! What a front end hands over: compiled contracts, their sources, and a chain's state.
 
+mod alloc;
 mod bundle;
 mod chain;
+mod creation;
+mod hex;
+mod proxy;
+mod rpc;
 
+pub use alloc::AllocState;
 pub use bundle::{Arithmetic, Bundle, Bytecode, Contract, ContractKind, Definition, Link, SourceFile, Span};
 pub use chain::{Account, Chain, ChainError, Head};
+pub use hex::HexError;
+pub use proxy::implementation;
+pub use rpc::RpcChain;
