@@ -1,6 +1,7 @@
 //! A finding: what is wrong, where, and how to see it happen.
 
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -11,6 +12,19 @@ pub enum Severity {
     High,
 }
 
+impl Severity {
+    pub const WORST_FIRST: [Self; 4] = [Self::High, Self::Medium, Self::Low, Self::Info];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Info => "info",
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
@@ -18,6 +32,15 @@ pub enum Evidence {
     Replayed,
     /// It could be neither replayed nor ruled out.
     Unconfirmed,
+}
+
+impl Evidence {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Replayed => "replayed",
+            Self::Unconfirmed => "unconfirmed",
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +60,20 @@ pub struct Location {
     /// The instruction's offset in the code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pc: Option<u32>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.file)?;
+        if let Some(line) = self.line {
+            write!(out, ":{line}")?;
+            return self.column.map_or(Ok(()), |column| write!(out, ":{column}"));
+        }
+        if let Some(function) = &self.function {
+            write!(out, ", in {function}")?;
+        }
+        self.pc.map_or(Ok(()), |pc| write!(out, ", pc {pc:#x}"))
+    }
 }
 
 /// A remark on one place.

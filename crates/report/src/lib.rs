@@ -1,9 +1,22 @@
 //! The one report type that every platform fills in, and its renderers.
 
+mod baseline;
+mod escape;
+mod exit;
 mod finding;
+mod fingerprint;
+pub mod graph;
+pub mod render;
 mod result;
 mod rule;
+mod source;
+mod suppression;
 
+pub use baseline::{Baseline, BaselineError};
+pub use escape::printable;
+pub use exit::Exit;
 pub use finding::{Evidence, Finding, Label, Location, Severity, TraceStep};
 pub use result::{Coverage, Reason, ReasonKind, Report, Statistics, Status, SubjectResult};
 pub use rule::RulePage;
+pub use source::Sources;
+pub use suppression::{Suppressed, SuppressedBy};

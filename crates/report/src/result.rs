@@ -1,12 +1,25 @@
 //! What became of each contract, and how far the search went.
 
-use crate::Finding;
+use crate::{Finding, Label, Sources, Suppressed};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub version: u32,
     pub results: Vec<SubjectResult>,
+}
+
+impl Report {
+    pub const VERSION: u32 = 1;
+
+    pub fn new(results: Vec<SubjectResult>) -> Self {
+        Self { version: Self::VERSION, results }
+    }
+
+    /// Those that aren't suppressed.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.results.iter().flat_map(|result| &result.findings)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,8 +79,16 @@ pub struct SubjectResult {
     pub reasons: Vec<Reason>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The error is the program's own fault, not the input's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fault: bool,
     #[serde(default)]
     pub findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suppressed: Vec<Suppressed>,
+    /// Remarks on the input that change no verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Label>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
     /// Short phrases, such as `4 transactions`.
@@ -77,4 +98,18 @@ pub struct SubjectResult {
     pub assumptions: Vec<String>,
     #[serde(default)]
     pub statistics: Statistics,
+    /// The files that the findings point into.
+    #[serde(skip)]
+    pub sources: Sources,
+}
+
+impl SubjectResult {
+    pub fn failed(input: &str, subject: &str, error: String) -> Self {
+        Self { input: input.into(), subject: subject.into(), status: Status::Error, error: Some(error), ..Self::default() }
+    }
+
+    /// The subject, or the input where it never came to one.
+    pub fn name(&self) -> &str {
+        if self.subject.is_empty() { &self.input } else { &self.subject }
+    }
 }

@@ -1,0 +1,10 @@
+//! Renderers, suppression and exit codes, on hand-built reports.
+#![cfg(test)]
+
+mod exit;
+mod graph;
+mod markdown;
+mod sample;
+mod sarif;
+mod suppression;
+mod text;
