@@ -44,7 +44,9 @@ fn returns_a_copy_of_itself(code: &[u8]) -> bool {
             CALLDATALOAD => return false,
             CODECOPY => copied = true,
             RETURN if copied => return true,
-            JUMP | STOP | RETURN | REVERT | INVALID | SELFDESTRUCT => (copied, reachable) = (false, false),
+            // A library checks its copy before returning it, and jumps over this.
+            INVALID => reachable = false,
+            JUMP | STOP | RETURN | REVERT | SELFDESTRUCT => (copied, reachable) = (false, false),
             _ => {}
         }
     }

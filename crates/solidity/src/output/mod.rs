@@ -19,7 +19,7 @@ pub use ast::Outline;
 use crate::LoadError;
 
 /// Part of every cache key. Change it whenever what is kept, or how it is derived, changes.
-const FORMAT: &str = "solc output 1";
+const FORMAT: &str = "solc output 2";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Compiled {

@@ -12,7 +12,7 @@ use semver::Version;
 use crate::process::{self, Running};
 use crate::{ToolError, Toolchain};
 
-const DRIVER: &str = include_str!("driver.js");
+const DRIVER: &str = concat!(include_str!("driver.js"), include_str!("legacy.js"));
 /// Each idle compiler holds 100 MB or more.
 const MOST_IDLE: usize = 4;
 /// Old compilers never free their memory.
@@ -30,7 +30,11 @@ pub(crate) struct NodeCompiler {
 impl NodeCompiler {
     fn start(node: &Path, module: &Path, version: &Version) -> std::io::Result<Self> {
         let mut command = Command::new(node);
-        command.args(["--no-warnings", "--eval", DRIVER]).arg(module).current_dir(module.parent().unwrap_or(module));
+        command
+            .args(["--no-warnings", "--eval", DRIVER])
+            .arg(module)
+            .arg(version.to_string())
+            .current_dir(module.parent().unwrap_or(module));
         let mut process = Running::start(&mut command)?;
         let (stdin, stdout) = process.0.stdin.take().zip(process.0.stdout.take()).ok_or(std::io::ErrorKind::BrokenPipe)?;
         let (requests, pending) = mpsc::channel::<String>();

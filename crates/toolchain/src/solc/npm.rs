@@ -15,6 +15,8 @@ pub(super) const MODULE: &str = "soljson.js";
 /// The minor version, with its first and last patch.
 const SERIES: [(u64, u64, u64); 5] = [(4, 9, 26), (5, 0, 17), (6, 0, 12), (7, 0, 6), (8, 0, 39)];
 const NEVER_PUBLISHED: Version = Version::new(0, 4, 12);
+/// These were published again as `VERSION-fixed`. The first 0.8.7, for one, holds solc 0.7.5.
+const REPUBLISHED: [Version; 3] = [Version::new(0, 8, 7), Version::new(0, 8, 14), Version::new(0, 8, 23)];
 
 /// The versions that can be installed, oldest first.
 pub fn solc_releases() -> impl DoubleEndedIterator<Item = Version> {
@@ -31,8 +33,15 @@ impl Toolchain {
         let destination = self.npm_folder()?.join(version.to_string()).join(MODULE);
         let package = Package { title: format!("solc {version}"), variable: super::VARIABLE, destination };
         self.install(&package, deadline, |scratch, deadline| {
+            let suffix = if REPUBLISHED.contains(version) { "-fixed" } else { "" };
             let mut npm = Command::new(self.node_program("npm")?);
-            npm.args(["pack", "--ignore-scripts", "--loglevel=error", "--no-update-notifier", &format!("solc@{version}")]);
+            npm.args([
+                "pack",
+                "--ignore-scripts",
+                "--loglevel=error",
+                "--no-update-notifier",
+                &format!("solc@{version}{suffix}"),
+            ]);
             process::run("npm", npm.current_dir(scratch), "", Some(deadline))?;
             unpack(scratch).map_err(|error| ToolError::failed("unpacking the package", error))
         })?;
