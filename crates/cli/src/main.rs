@@ -1,1 +1,32 @@
-fn main(){}
+//! The `indenture` command: arguments and the terminal, and no analysis.
+
+mod arguments;
+mod commands;
+mod terminal;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use indenture::Error;
+use indenture::report::Exit;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let exit = match std::panic::catch_unwind(|| dispatch(Arguments::parse())) {
+        Ok(Ok(exit)) => exit,
+        Ok(Err(error)) => commands::fail(&error),
+        Err(_) => Exit::Fault,
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(Arguments { command, verbose }: Arguments) -> Result<Exit, Error> {
+    match command {
+        Command::Scan(arguments) => commands::scan(*arguments, verbose),
+        Command::Replay { file } => commands::replay(&file),
+        Command::Explain { rule } => commands::explain(rule.as_deref()),
+        Command::Doctor => commands::doctor(),
+    }
+}

@@ -1,0 +1,34 @@
+//! A smart-contract verifier that replays every attack it reports. Every door calls this library.
+//!
+//! ```no_run
+//! let request = indenture::Request { paths: vec!["Bank.sol".into()], ..Default::default() };
+//! let report = indenture::run(&request, &|_| {})?;
+//! print!("{}", indenture::report::render::text(&report, false));
+//! # Ok::<(), indenture::Error>(())
+//! ```
+
+mod config;
+mod counterexamples;
+mod doctor;
+mod error;
+mod fork;
+mod inputs;
+mod plan;
+mod request;
+mod rules;
+mod scan;
+mod schedule;
+mod selection;
+
+pub use alloy_primitives::Address;
+pub use config::Config;
+pub use counterexamples::{emit, replay, save};
+pub use doctor::doctor;
+pub use error::Error;
+pub use fork::Fork;
+pub use indenture_evm::Replay;
+pub use indenture_report as report;
+pub use indenture_toolchain::ProgramStatus;
+pub use request::{ChainState, Filters, Limit, Request, Timeout};
+pub use rules::{rule, rules};
+pub use scan::{Progress, run};

@@ -1,0 +1,173 @@
+//! The command line, and how it overrides `indenture.toml`.
+
+use clap::{ArgAction, Args, Parser, Subcommand};
+use indenture::report::Severity;
+use indenture::report::render::Format;
+use indenture::{Address, ChainState, Config, Error, Filters, Fork, Limit, Request, Timeout};
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+const EXIT_CODES: &str = "Exit codes: 0 clean, 1 a replayed attack, 2 bad input, 3 inconclusive, 4 a fault in this program.";
+
+/// A smart-contract verifier that replays every attack it reports.
+#[derive(Parser)]
+#[command(name = "indenture", version, after_help = EXIT_CODES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Log what is being done; repeat for more
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find vulnerabilities; needs no specification
+    #[command(after_help = EXIT_CODES)]
+    Scan(Box<Scan>),
+    /// Run a saved counterexample again; exits 1 if the attack works
+    Replay {
+        /// A file from `scan --save`, or a JSON report
+        file: PathBuf,
+    },
+    /// Show a rule's page, or list the rules
+    Explain { rule: Option<String> },
+    /// Show which outside programs were found
+    Doctor,
+}
+
+#[derive(Args)]
+pub struct Scan {
+    /// Solidity files, projects, artifacts, hex files, or folders of them
+    #[arg(value_name = "PATH", required_unless_present_any = ["state", "rpc"])]
+    pub paths: Vec<PathBuf>,
+    /// text, json, sarif or markdown [default: text]
+    #[arg(long, value_parser = by_name::<Format>)]
+    pub format: Option<Format>,
+    /// Write the report here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The least severity that fails: high, medium, low or info [default: medium]
+    #[arg(long, value_name = "SEVERITY", value_parser = by_name::<Severity>)]
+    pub fail_on: Option<Severity>,
+    /// Suppress the findings that this file lists
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept the present findings, and list them in this file
+    #[arg(long, value_name = "FILE")]
+    pub write_baseline: Option<PathBuf>,
+    /// Write each counterexample as a file for `replay`
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// Write the attacks as a Foundry project
+    #[arg(long, value_name = "DIR")]
+    pub emit: Option<PathBuf>,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "First state")]
+pub struct Start {
+    /// Scan the contracts in geth's alloc JSON; PATH then only lends names and sources
+    #[arg(long, value_name = "FILE", group = "chain")]
+    state: Option<PathBuf>,
+    /// Read the state from this JSON-RPC node; PATH then only lends names and sources
+    #[arg(long, value_name = "URL", group = "chain", requires = "address")]
+    rpc: Option<String>,
+    /// The deployed contract to scan
+    #[arg(long)]
+    address: Option<Address>,
+    /// Scan what this deployer contract, or this Foundry test's setUp(), creates
+    #[arg(long, value_name = "CONTRACT", conflicts_with_all = ["chain", "contract"])]
+    setup: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct Search {
+    /// Wall time for each input, compiling included [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<Timeout>,
+    /// Limit work instead of time, for the same report on any machine
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
+    /// Transactions in a sequence [default: 4]
+    #[arg(long, value_name = "N")]
+    depth: Option<NonZeroUsize>,
+    /// Only this contract, even a library, a dependency or a test; may be repeated
+    #[arg(long, value_name = "NAME")]
+    contract: Vec<String>,
+    /// Only contracts whose names match
+    #[arg(long, value_name = "REGEX")]
+    r#match: Option<String>,
+    /// Only this rule; may be repeated
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    rule: Vec<String>,
+    /// Leave out these files and folders; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// The EVM's rules, from frontier to osaka [default: osaka]
+    #[arg(long, value_name = "NAME")]
+    fork: Option<Fork>,
+    /// Resolve imports that start with PREFIX under PATH; may be repeated
+    #[arg(long, value_name = "PREFIX=PATH")]
+    remap: Vec<String>,
+    /// Allow a build that runs the project's own code
+    #[arg(long)]
+    trust_project: bool,
+    /// Searches to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Install nothing and reach no node
+    #[arg(long)]
+    offline: bool,
+}
+
+impl Search {
+    pub fn request(self, paths: Vec<PathBuf>, config: &Config) -> Request {
+        let config = config.clone();
+        let limit = |budget: Option<u64>, timeout: Option<Timeout>| budget.map(Limit::Budget).or(timeout.map(Limit::Time));
+        let either = |given: Vec<String>, configured| if given.is_empty() { configured } else { given };
+        Request {
+            paths,
+            filters: Filters {
+                contracts: either(self.contract, config.contract),
+                matching: self.r#match.or(config.r#match),
+                rules: either(self.rule, config.rule),
+                exclude: either(self.exclude, config.exclude),
+            },
+            limit: limit(self.budget, self.timeout).or(limit(config.budget, config.timeout)).unwrap_or_default(),
+            depth: self.depth.or(config.depth),
+            fork: self.fork.or(config.fork),
+            remappings: either(self.remap, config.remap),
+            jobs: self.jobs.or(config.jobs),
+            trust_project: self.trust_project,
+            offline: self.offline || config.offline,
+            ..Request::default()
+        }
+    }
+}
+
+impl Start {
+    pub fn apply(self, request: &mut Request, config: &Config) -> Result<(), Error> {
+        let given = self.state.is_some() || self.rpc.is_some() || self.setup.is_some();
+        let (state, setup) = if given { (self.state, self.setup) } else { (config.state.clone(), config.setup.clone()) };
+        request.setup = setup;
+        request.chain = match (self.rpc, state, self.address) {
+            (Some(url), _, Some(address)) => Some(ChainState::Rpc { url, address }),
+            (_, Some(path), address) => Some(ChainState::File { path, address }),
+            (_, None, Some(_)) => return Err(Error::Usage("--address needs --state FILE or --rpc URL".into())),
+            (_, None, None) => None,
+        };
+        Ok(())
+    }
+}
+
+/// Takes the same names as `indenture.toml`.
+fn by_name<T: DeserializeOwned>(name: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(name.into_deserializer())
+}

@@ -1,0 +1,106 @@
+//! Each command: call the library, show what it says.
+
+use crate::arguments::Scan;
+use crate::terminal::{Status, deliver, has_colour, tell};
+use indenture::report::render::{self, Format};
+use indenture::report::{Baseline, Exit, Report, Severity, SubjectResult, printable};
+use indenture::{Config, Error};
+use std::path::{Path, PathBuf};
+
+pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
+    let config = Config::find(arguments.paths.first().map(PathBuf::as_path))?;
+    let mut request = arguments.search.request(arguments.paths, &config);
+    arguments.start.apply(&mut request, &config)?;
+    let new_baseline = arguments.write_baseline.or(config.write_baseline);
+    request.baseline = arguments.baseline.or(config.baseline).filter(|_| new_baseline.is_none());
+
+    let status = Status::start(verbosity.max(config.verbose));
+    let report = indenture::run(&request, &|progress| status.show(progress));
+    status.finish();
+    let mut report = report?;
+
+    let threshold = arguments.fail_on.or(config.fail_on).unwrap_or(Severity::Medium);
+    let baseline_exit = new_baseline.map_or(Exit::Clean, |file| exit_of(write_baseline(&mut report, &file)));
+    let format = arguments.format.or(config.format).unwrap_or_default();
+    let output = arguments.output.or(config.output);
+    let rendered = format.render(&report, &indenture::rules(), has_colour(output.as_deref()));
+    let rendered = rendered.map_err(|error| Error::Fault(error.to_string()))?;
+    if format != Format::Text || output.is_some() {
+        tell_errors(&report.results);
+    }
+    let written = [
+        deliver(&rendered, output.as_deref()),
+        write_files(&report, arguments.save.or(config.save), indenture::save),
+        write_files(&report, arguments.emit.or(config.emit), indenture::emit),
+    ];
+    Ok(written.into_iter().map(exit_of).fold(report.exit(threshold).or(baseline_exit), Exit::or))
+}
+
+/// Tells of a failure, so that the rest of a command can go on.
+fn exit_of(outcome: Result<(), Error>) -> Exit {
+    outcome.map_or_else(|error| fail(&error), |()| Exit::Clean)
+}
+
+pub fn fail(error: &Error) -> Exit {
+    tell(&format!("error: {error}"));
+    if matches!(error, Error::Fault(_)) { Exit::Fault } else { Exit::BadInput }
+}
+
+/// For when the report itself isn't before the user's eyes.
+fn tell_errors(results: &[SubjectResult]) {
+    for result in results {
+        if let Some(error) = &result.error {
+            let lead = if error.contains(result.name()) { String::new() } else { format!("{}: ", result.name()) };
+            tell(&format!("error: {lead}{error}"));
+        }
+    }
+}
+
+fn write_baseline(report: &mut Report, file: &Path) -> Result<(), Error> {
+    if report.results.iter().any(|result| result.error.is_some()) {
+        return Err(Error::in_file(file)("not written, since an input couldn't be scanned"));
+    }
+    let baseline = Baseline::of(report);
+    let text = serde_json::to_string_pretty(&baseline).map_err(|error| Error::Fault(error.to_string()))?;
+    deliver(&(text + "\n"), Some(file))?;
+    baseline.apply(report);
+    Ok(())
+}
+
+type Writer = fn(&Report, &Path) -> Result<Vec<PathBuf>, Error>;
+
+fn write_files(report: &Report, folder: Option<PathBuf>, write: Writer) -> Result<(), Error> {
+    let files = folder.map(|folder| write(report, &folder)).transpose()?;
+    files.iter().flatten().for_each(|file| tell(&format!("wrote {}", file.display())));
+    Ok(())
+}
+
+pub fn replay(file: &Path) -> Result<Exit, Error> {
+    let replays = indenture::replay(file)?;
+    let stories = replays.iter().map(|replay| {
+        let outcome =
+            replay.witness.as_ref().map_or("the attack does not reproduce".into(), |witness| format!("replayed: {witness}"));
+        let steps: String = render::trace_lines(&replay.trace).iter().map(|line| format!("    {line}\n")).collect();
+        format!("{}\n{steps}", printable(&format!("{}: {outcome}", replay.rule)))
+    });
+    deliver(&stories.collect::<Vec<_>>().join("\n"), None)?;
+    Ok(if replays.iter().any(|replay| replay.witness.is_some()) { Exit::Violated } else { Exit::Clean })
+}
+
+pub fn explain(rule: Option<&str>) -> Result<Exit, Error> {
+    let page = match rule {
+        Some(id) => render::rule_page(indenture::rule(id)?, has_colour(None)),
+        None => render::rule_list(&indenture::rules()),
+    };
+    deliver(&page, None).map(|()| Exit::Clean)
+}
+
+pub fn doctor() -> Result<Exit, Error> {
+    let mut text = String::new();
+    for program in indenture::doctor() {
+        let found = program.found.map(|(path, version)| format!("{version} at {}", path.display()));
+        let state = found.unwrap_or_else(|| format!("not found: {}", program.advice));
+        text += &format!("{:7}{}\n{:7}{}\n", program.name, program.purpose, "", printable(&state));
+    }
+    deliver(&text, None).map(|()| Exit::Clean)
+}

@@ -1,0 +1,35 @@
+use crate::workspace::*;
+
+#[test]
+fn the_command_line_wins_over_the_nearest_file() {
+    let config = "format = 'json'\nexclude = 'old'\nfork = 'Paris'\ntimeout = 60";
+    let workspace = Workspace::with(&[("code/indenture.toml", config), ("code/new.hex", STOP), ("code/old/old.hex", STOP)]);
+    assert_eq!(workspace.run("scan code").each("subject"), ["new"]);
+    assert_eq!(workspace.run("scan code --exclude new.*").each("subject"), ["old"]);
+    assert_eq!(workspace.run("scan code --format sarif").json()["version"], "2.1.0");
+}
+
+#[test]
+fn paths_start_at_the_files_folder() {
+    let workspace =
+        Workspace::with(&[("code/indenture.toml", "output = 'report.md'\nformat = 'markdown'"), ("code/a.hex", STOP)]);
+    assert_eq!(workspace.run("scan code/a.hex").stdout, "");
+    assert!(workspace.read("code/report.md").starts_with("# Indenture report"));
+}
+
+#[test]
+fn a_bad_key_is_refused_with_its_line() {
+    for (line, cause) in [
+        ("dept = 3", "unknown field `dept`"),
+        ("fork = 'sepolia'", "there is no fork"),
+        ("rule = 3", "expected a string or a list"),
+        ("z3 = './z3'", "`z3` names a program"),
+        ("rpc = 'unused'", "`rpc` names an address"),
+        ("trust-project = true", "`trust-project` grants trust"),
+        ("output = '../report'", "`output` must be a path within"),
+        ("depth 3", ""),
+    ] {
+        let workspace = Workspace::with(&[("code/indenture.toml", &format!("jobs = 1\n{line}")), ("code/a.hex", STOP)]);
+        workspace.run("scan code/a.hex").is_refused_for(&format!("indenture.toml:2: {cause}"));
+    }
+}

@@ -1,0 +1,7 @@
+//! The program as users run it.
+#![cfg(test)]
+
+mod bad_input;
+mod config;
+mod subjects;
+mod workspace;

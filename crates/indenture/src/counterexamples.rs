@@ -1,0 +1,126 @@
+//! Counterexamples on disk: saved, run again, and written as Foundry tests.
+
+use crate::{Error, Replay};
+use indenture_report::Report;
+use serde_json::Value;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const FOUNDRY_TOML: &str = "[profile.default]\ntest = \"test\"\n";
+const LONGEST_WORD: usize = 48;
+
+/// Writes each finding's counterexample as a JSON file, and returns the files.
+pub fn save(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let save =
+        |(name, counterexample): (String, &Value)| write(folder, &format!("{name}.json"), &format!("{counterexample:#}\n"));
+    named(report).into_iter().map(save).collect()
+}
+
+/// Writes a Foundry project with a test for each counterexample, and returns the tests. A `foundry.toml` that is there stays.
+pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    if !folder.join("foundry.toml").exists() {
+        write(folder, "foundry.toml", FOUNDRY_TOML)?;
+    }
+    let emit = |(name, counterexample): (String, &Value)| {
+        let test =
+            indenture_evm::foundry_test(&name, counterexample).map_err(|error| Error::Fault(format!("{name}: {error}")))?;
+        write(&folder.join("test"), &format!("{name}.t.sol"), &test)
+    };
+    named(report).into_iter().map(emit).collect()
+}
+
+/// Runs a saved counterexample, or each one in a JSON report.
+pub fn replay(file: &Path) -> Result<Vec<Replay>, Error> {
+    let text = fs::read_to_string(file).map_err(Error::in_file(file))?;
+    let saved: Value = serde_json::from_str(&text).map_err(Error::in_file(file))?;
+    let counterexamples = if saved.get("results").is_some() {
+        let report: Report = serde_json::from_value(saved).map_err(Error::in_file(file))?;
+        if report.version != Report::VERSION {
+            let cause = format!("a report of version {}, but this program reads version {}", report.version, Report::VERSION);
+            return Err(Error::in_file(file)(cause));
+        }
+        report.findings().filter_map(|finding| finding.counterexample.clone()).collect()
+    } else {
+        vec![saved]
+    };
+    if counterexamples.is_empty() {
+        return Err(Error::in_file(file)("this report holds no counterexample"));
+    }
+    counterexamples.iter().map(|counterexample| indenture_evm::replay(counterexample).map_err(Error::in_file(file))).collect()
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, Error> {
+    let file = folder.join(name);
+    // The folder may be the scanned project's, and a link planted there could point anywhere.
+    if file.is_symlink() {
+        return Err(Error::in_file(&file)("a link is in the way"));
+    }
+    fs::create_dir_all(folder).map_err(Error::in_file(folder))?;
+    fs::write(&file, text).map_err(Error::in_file(&file))?;
+    Ok(file)
+}
+
+/// Each name is a Solidity identifier and a file name, and is unique where case is ignored too.
+fn named(report: &Report) -> Vec<(String, &Value)> {
+    let mut taken = HashSet::new();
+    let mut named = Vec::new();
+    for result in &report.results {
+        for finding in &result.findings {
+            let Some(counterexample) = &finding.counterexample else { continue };
+            let function = finding.location.function.as_deref().and_then(|function| function.split('(').next());
+            let words = [Some(finding.rule.as_str()), Some(result.subject.as_str()), function];
+            let stem = words.into_iter().flatten().map(camel_case).collect::<Vec<_>>().join("_");
+            let mut name = stem.clone();
+            for number in 2.. {
+                if taken.insert(name.to_lowercase()) {
+                    break;
+                }
+                name = format!("{stem}_{number}");
+            }
+            named.push((name, counterexample));
+        }
+    }
+    named
+}
+
+fn camel_case(text: &str) -> String {
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = words.map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect();
+    joined.chars().take(LONGEST_WORD).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn report_on(subjects: &[&str]) -> Report {
+        let finding = json!({
+            "rule": "ether-theft", "severity": "high", "evidence": "replayed", "message": "", "label": "", "witness": "", "help": "",
+            "location": {"file": "a.sol", "function": "take(uint256)"}, "trace": [], "counterexample": {"version": 1},
+        });
+        let result = |subject| json!({"input": "a.sol", "subject": subject, "status": "complete", "findings": [finding]});
+        serde_json::from_value(json!({"version": 1, "results": subjects.iter().map(result).collect::<Value>()})).unwrap()
+    }
+
+    #[test]
+    fn saved_files_have_safe_and_distinct_names() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = save(&report_on(&["Till", "TILL", "../../é etc"]), folder.path()).unwrap();
+        let names = ["EtherTheft_Till_Take.json", "EtherTheft_TILL_Take_2.json", "EtherTheft_Etc_Take.json"];
+        assert_eq!(files, names.map(|name| folder.path().join(name)));
+        assert_eq!(fs::read_to_string(&files[0]).unwrap(), "{\n  \"version\": 1\n}\n");
+    }
+
+    #[test]
+    fn a_projects_own_foundry_toml_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("foundry.toml");
+        emit(&report_on(&[]), folder.path()).unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), FOUNDRY_TOML);
+        fs::write(&file, "# mine").unwrap();
+        emit(&report_on(&[]), folder.path()).unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "# mine");
+    }
+}

@@ -1,0 +1,130 @@
+//! From an input to the subjects in it.
+
+use crate::inputs::Inputs;
+use crate::schedule::Mishap;
+use crate::selection::Selection;
+use crate::{ChainState, Request};
+use indenture_evm::Subject;
+use indenture_evm::input::{AllocState, Bundle, Chain, Contract, RpcChain, implementation};
+use indenture_report::SubjectResult;
+use indenture_solidity::{LoadOptions, Loaded};
+use indenture_toolchain::Toolchain;
+use std::error::Error;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+#[derive(Clone)]
+pub(crate) struct Task {
+    pub name: String,
+    pub bundle: Arc<Bundle>,
+    pub subject: Subject,
+}
+
+impl Task {
+    pub fn contract(&self) -> Option<&Contract> {
+        match self.subject {
+            Subject::Contract(index) | Subject::Fixture(index) => self.bundle.contracts.get(index),
+            Subject::Deployed { .. } => None,
+        }
+    }
+
+    pub fn code_size(&self) -> usize {
+        let code = self.contract().and_then(|contract| contract.creation.as_ref().or(contract.runtime.as_ref()));
+        code.map_or(0, |code| code.bytes.len())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub tasks: Vec<Task>,
+    pub failures: Vec<SubjectResult>,
+}
+
+pub(crate) struct Planner {
+    pub request: Request,
+    pub selection: Selection,
+    pub inputs: Inputs,
+    pub toolchain: Toolchain,
+}
+
+impl Planner {
+    pub fn new(request: &Request) -> Result<Self, crate::Error> {
+        let selection = Selection::new(&request.filters)?;
+        let inputs = Inputs::discover(&request.paths, &selection);
+        Ok(Self { request: request.clone(), selection, inputs, toolchain: Toolchain::new(request.offline) })
+    }
+
+    pub fn of_path(&self, path: &Path, deadline: Option<Instant>) -> Plan {
+        let mut plan = Plan::default();
+        for bundle in self.load(path, deadline, &mut plan.failures).into_iter().map(Arc::new) {
+            for (index, contract) in bundle.contracts.iter().enumerate() {
+                let (taken, subject) = match &self.request.setup {
+                    Some(name) => (contract.name == *name, Subject::Fixture(index)),
+                    None => (self.selection.takes(contract), Subject::Contract(index)),
+                };
+                let file = contract.source.and_then(|source| bundle.sources.get(source)).map(|source| Path::new(&source.path));
+                if taken && !file.is_some_and(|file| self.selection.excludes(file) || self.inputs.has_own_turn(file, path)) {
+                    plan.tasks.push(Task { name: contract.name.clone(), bundle: bundle.clone(), subject });
+                }
+            }
+        }
+        plan
+    }
+
+    pub fn of_chain(&self, state: &ChainState, deadline: Option<Instant>) -> Plan {
+        let mut failures = Vec::new();
+        let bundles = self.inputs.paths.iter().flat_map(|path| self.load(path, deadline, &mut failures));
+        let bundle = Arc::new(bundles.fold(Bundle::default(), append));
+        let tasks = deployed(state, &bundle).unwrap_or_else(|error| {
+            failures.push(SubjectResult::failed(&state.name(), "", error.to_string()));
+            Vec::new()
+        });
+        Plan { tasks, failures }
+    }
+
+    fn load(&self, path: &Path, deadline: Option<Instant>, failures: &mut Vec<SubjectResult>) -> Vec<Bundle> {
+        let options =
+            LoadOptions { trust_project: self.request.trust_project, remappings: self.request.remappings.clone(), deadline };
+        let loaded = indenture_solidity::load(path, &options, &self.toolchain);
+        let loaded = loaded.unwrap_or_else(|error| Loaded { bundles: Vec::new(), failures: vec![error] });
+        let input = path.display().to_string();
+        failures.extend(loaded.failures.iter().map(|error| match error.is_timeout() {
+            true => SubjectResult { input: input.clone(), ..Mishap::Overran.during("compiling") },
+            false => SubjectResult::failed(&input, "", error.to_string()),
+        }));
+        loaded.bundles
+    }
+}
+
+fn deployed(state: &ChainState, bundle: &Arc<Bundle>) -> Result<Vec<Task>, Box<dyn Error>> {
+    let (chain, addresses): (Arc<dyn Chain>, _) = match state {
+        ChainState::Rpc { url, address } => (Arc::new(RpcChain::connect(url)?), vec![*address]),
+        ChainState::File { path, address } => {
+            let alloc = AllocState::parse(&std::fs::read_to_string(path)?)?;
+            let addresses = address.map_or_else(|| alloc.contracts(), |address| vec![address]);
+            (Arc::new(alloc), addresses)
+        }
+    };
+    let mut tasks = Vec::new();
+    for address in addresses {
+        if chain.account(address)?.code.is_empty() {
+            return Err(format!("there is no code at {address}").into());
+        }
+        let name = implementation(&*chain, address)?.map_or(address.to_string(), |code| format!("{address} (proxy for {code})"));
+        tasks.push(Task { name, bundle: bundle.clone(), subject: Subject::Deployed { chain: chain.clone(), address } });
+    }
+    Ok(tasks)
+}
+
+fn append(mut all: Bundle, mut more: Bundle) -> Bundle {
+    let shift = all.sources.len();
+    for contract in &mut more.contracts {
+        contract.source = contract.source.map(|source| source + shift);
+        let codes = contract.creation.iter_mut().chain(&mut contract.runtime);
+        codes.flat_map(|code| code.source_map.iter_mut().flatten()).for_each(|span| span.source += shift as u32);
+    }
+    all.contracts.append(&mut more.contracts);
+    all.sources.append(&mut more.sources);
+    all
+}
