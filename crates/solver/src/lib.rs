@@ -1,14 +1,22 @@
 //! The solver chain and its Z3 workers.
+//!
+//! A query meets the cheap layers first: simplification, intervals, independence, a cache and a local search.
+//! Only what they leave goes to Z3, as integers and then as bit-vectors. Every model is checked against the terms.
 
-use std::path::PathBuf;
+mod budget;
+mod chain;
+mod encode;
+mod facts;
+mod guess;
+mod model;
+mod simplify;
+mod worker;
+mod z3;
 
-/// Long-lived Z3 processes, shared by all searches. None starts until it is needed.
-pub struct Workers {
-    pub program: PathBuf,
-}
-
-impl Workers {
-    pub fn new(program: PathBuf) -> Self {
-        Self { program }
-    }
-}
+pub use budget::{Budget, Exhausted};
+pub use chain::{Answer, Effort, GaveUp, Solver};
+pub use encode::Encoding;
+pub use facts::Facts;
+pub use model::Model;
+pub use worker::Workers;
+pub use z3::{Reply, Z3};

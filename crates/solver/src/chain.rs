@@ -1,0 +1,176 @@
+//! The layers in order, cheapest first.
+
+use crate::guess::Guesser;
+use crate::simplify::{independent, propagate};
+use crate::{Budget, Encoding, Exhausted, Facts, Model, Reply, Workers, Z3};
+use indenture_term::{Op, Term, Terms};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+const GUESSING_MOVES: usize = 60;
+/// Hashes of hashes are made real one level at a time.
+const HASH_LEVELS: usize = 3;
+/// Z3 does well over this many steps in a millisecond, except where it loses count.
+const SLOWEST_STEPS_PER_MILLISECOND: u64 = 500;
+const LEAST_PATIENCE: Duration = Duration::from_millis(400);
+/// With no deadline, only a process that has stopped counting is killed.
+const PATIENCE_WITHOUT_DEADLINE: Duration = Duration::from_secs(120);
+/// The work charged for a query that Z3 answers, per term.
+const WORK_PER_TERM: u64 = 100;
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// Checked against the terms.
+    Sat(Model),
+    /// Satisfiable only, as far as was found, by someone who knows a hash's preimage. The model is of all else.
+    NeedsPreimage(Model),
+    Unsat,
+    Unknown(GaveUp),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GaveUp {
+    TooHard,
+    Exhausted(Exhausted),
+    Failed(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// The layers in front of Z3 alone.
+    Guess,
+    /// Z3 too, for this many of its steps.
+    Steps(u64),
+}
+
+pub struct Solver<'a> {
+    terms: &'a Terms,
+    workers: &'a Workers,
+    pub budget: &'a Budget,
+    answered: RefCell<FxHashMap<Vec<Term>, (Effort, Answer)>>,
+    queries: Cell<u64>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(terms: &'a Terms, workers: &'a Workers, budget: &'a Budget) -> Self {
+        Self { terms, workers, budget, answered: RefCell::default(), queries: Cell::new(0) }
+    }
+
+    /// How many queries reached Z3.
+    pub fn queries(&self) -> u64 {
+        self.queries.get()
+    }
+
+    /// Whether all the conditions can hold at once.
+    pub fn solve(&self, conditions: &[Term], effort: Effort) -> Answer {
+        self.solve_within(conditions, effort, HASH_LEVELS)
+    }
+
+    fn solve_within(&self, conditions: &[Term], effort: Effort, hash_levels: usize) -> Answer {
+        let conjuncts = propagate(self.terms, conditions);
+        let mut facts = Facts::default();
+        // Twice, since a later conjunct can tell more about an earlier one.
+        if !conjuncts.iter().chain(&conjuncts).all(|&conjunct| facts.assume(self.terms, conjunct)) {
+            return Answer::Unsat;
+        }
+        let (mut model, mut needs_preimage, mut gave_up) = (Model::default(), false, None);
+        for part in independent(self.terms, &conjuncts) {
+            match self.solve_cached(part, &facts, effort, hash_levels) {
+                Answer::Unsat => return Answer::Unsat,
+                Answer::Unknown(why) => gave_up = Some(why),
+                Answer::Sat(found) => model.absorb(&found),
+                Answer::NeedsPreimage(found) => {
+                    model.absorb(&found);
+                    needs_preimage = true;
+                }
+            }
+        }
+        match gave_up {
+            Some(why) => Answer::Unknown(why),
+            None if needs_preimage => Answer::NeedsPreimage(model),
+            None if self.satisfies(&model, conditions) => Answer::Sat(model),
+            None => Answer::Unknown(GaveUp::Failed("a model of the simplified query fails the original".into())),
+        }
+    }
+
+    fn satisfies(&self, model: &Model, conditions: &[Term]) -> bool {
+        conditions.iter().all(|&condition| model.holds(self.terms, condition))
+    }
+
+    fn solve_cached(&self, mut part: Vec<Term>, facts: &Facts, effort: Effort, hash_levels: usize) -> Answer {
+        part.sort_unstable();
+        let guessed_before = match self.answered.borrow().get(&part) {
+            Some((tried, Answer::Unknown(_))) if *tried < effort => true,
+            Some((_, answer)) => return answer.clone(),
+            None => false,
+        };
+        if let Err(exhausted) = self.budget.check() {
+            return Answer::Unknown(GaveUp::Exhausted(exhausted));
+        }
+        let guessed = if guessed_before { None } else { self.guess(&part, facts, Model::default()) };
+        let answer = match (guessed, effort) {
+            (Some(model), _) => Answer::Sat(model),
+            (None, Effort::Guess) => Answer::Unknown(GaveUp::TooHard),
+            (None, Effort::Steps(steps)) => self.ask_z3(&part, facts, steps, hash_levels),
+        };
+        self.answered.borrow_mut().insert(part, (effort, answer.clone()));
+        answer
+    }
+
+    fn guess(&self, part: &[Term], facts: &Facts, start: Model) -> Option<Model> {
+        let mut guesser = Guesser::new(self.terms, part, facts, start);
+        let model = guesser.search(GUESSING_MOVES);
+        self.budget.spend(guesser.work);
+        model
+    }
+
+    fn ask_z3(&self, part: &[Term], facts: &Facts, steps: u64, hash_levels: usize) -> Answer {
+        for encoding in [Encoding::Integers, Encoding::Vectors] {
+            let script = encoding.script(self.terms, part);
+            let patience = self.budget.time_left().map_or(PATIENCE_WITHOUT_DEADLINE, |left| {
+                left.min(LEAST_PATIENCE + Duration::from_millis(steps / SLOWEST_STEPS_PER_MILLISECOND))
+            });
+            let z3 = Z3 { workers: self.workers, steps, patience, repeatable: self.budget.time_left().is_none() };
+            let started = Instant::now();
+            let reply = z3.run(self.terms, &script, encoding);
+            self.queries.set(self.queries.get() + 1);
+            self.budget.spend(WORK_PER_TERM * script.size as u64 + if matches!(reply, Reply::Unknown) { steps } else { 0 });
+            tracing::debug!("Z3 on {} terms as {encoding:?}: {} in {:.1?}", script.size, reply.word(), started.elapsed());
+            match reply {
+                Reply::Unsat => return Answer::Unsat,
+                Reply::Failed(cause) => return Answer::Unknown(GaveUp::Failed(cause)),
+                Reply::Sat(model) => {
+                    if let Some(model) = self.guess(part, facts, model.clone()) {
+                        return Answer::Sat(model);
+                    }
+                    let hashes = script.unknowns.iter().any(|&term| matches!(self.terms.op(term), Op::Hash { .. }));
+                    if hashes && !(script.loses_bits && encoding == Encoding::Integers) {
+                        return self.with_real_hashes(part, model, Effort::Steps(steps), hash_levels);
+                    }
+                }
+                Reply::Unknown => {}
+            }
+            // Bit-vectors lose to integers on plain arithmetic, so they get a turn only where they can say more.
+            if !script.loses_bits {
+                break;
+            }
+        }
+        Answer::Unknown(self.budget.check().err().map_or(GaveUp::TooHard, GaveUp::Exhausted))
+    }
+
+    /// Fixes what the innermost hashes are of, so that they fold to their real values, and solves the rest again.
+    fn with_real_hashes(&self, part: &[Term], model: Model, effort: Effort, hash_levels: usize) -> Answer {
+        let terms = self.terms;
+        let is_hash = |term: Term| matches!(terms.op(term), Op::Hash { .. });
+        let hashed =
+            terms.subterms(part.iter().copied()).into_iter().filter(|&term| is_hash(term)).map(|hash| terms.node(hash).args);
+        let innermost = hashed.filter(|args| !terms.subterms(args.iter().copied()).into_iter().any(is_hash));
+        let mut pinned = part.to_vec();
+        pinned.extend(innermost.flatten().map(|arg| terms.eq(arg, terms.constant(model.value(terms, arg)))));
+        match hash_levels.checked_sub(1).map(|levels| self.solve_within(&pinned, effort, levels)) {
+            None | Some(Answer::Unsat) => Answer::NeedsPreimage(model),
+            Some(answer) => answer,
+        }
+    }
+}
