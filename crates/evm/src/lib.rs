@@ -1,6 +1,8 @@
 //! Semantics, rules and replay of the Ethereum virtual machine.
 
+pub mod cast;
 pub mod input;
+pub mod machine;
 mod settings;
 
 pub use settings::{Settings, Subject};

@@ -1,0 +1,46 @@
+//! Jumps, and the ways in which a call ends.
+
+use super::{Bytes, Context, Ending, FAULT, Machine, Step, Stop};
+use indenture_term::Term;
+use revm::bytecode::opcode as op;
+
+impl Machine {
+    pub(super) fn control(&mut self, cx: &Context, opcode: u8) -> Step {
+        match opcode {
+            op::JUMP => self.jump(cx, 1),
+            op::JUMPI if self.decide(cx, self.operands::<2>()?[1])? => self.jump(cx, 2),
+            op::JUMPI => {
+                cx.visit(self.frame.id, &self.frame.code, self.frame.pc + 1);
+                self.finish(2, None)
+            }
+            op::JUMPDEST => {
+                cx.visit(self.frame.id, &self.frame.code, self.frame.pc);
+                self.finish(0, None)
+            }
+            op::PC => self.finish(0, cx.terms.number(self.frame.pc)),
+            op::STOP => Err(Stop::Ended(Ending::Returned(Bytes::default()))),
+            op::INVALID => Err(Stop::Ended(Ending::Invalid)),
+            _ => {
+                let [offset, len]: [Term; 2] = self.operands()?;
+                let region = self.region(cx, offset, len)?;
+                let output = self.load(region);
+                Err(Stop::Ended(if opcode == op::RETURN { Ending::Returned(output) } else { Ending::Reverted(output) }))
+            }
+        }
+    }
+
+    fn jump(&mut self, cx: &Context, popped: usize) -> Step {
+        let target = self.concrete(cx, self.operands::<1>()?[0])?.saturating_to();
+        if !self.frame.code.is_landing(target) {
+            return Err(FAULT);
+        }
+        self.finish(popped, None)?;
+        self.frame.pc = target;
+        Ok(())
+    }
+
+    /// The instruction that the machine stands at.
+    pub fn opcode(&self) -> Option<u8> {
+        self.frame.code.opcode(self.frame.pc)
+    }
+}

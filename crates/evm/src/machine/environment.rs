@@ -1,0 +1,114 @@
+//! Instructions that ask about the transaction, the block and other accounts.
+
+use super::{Bytes, Cell, Code, Context, Event, FAULT, Function, Machine, Meaning, Outside, Space, Step, Stop};
+use alloy_primitives::{Address, KECCAK256_EMPTY, U256};
+use indenture_term::{Range, Term};
+use revm::bytecode::opcode as op;
+use std::sync::Arc;
+
+/// What a transaction starts with.
+const GAS: Range = Range { low: U256::from_limbs([8_000_000, 0, 0, 0]), high: U256::from_limbs([16_000_000, 0, 0, 0]) };
+/// Of outside code, only whether there is any is known.
+const OUTSIDE_CODE_LEN: usize = 100;
+const BLOCK_HASHES_KEPT: usize = 256;
+
+impl Machine {
+    pub(super) fn environment(&mut self, cx: &Context, opcode: u8) -> Step {
+        let (terms, block, message) = (cx.terms, &cx.block, &self.frame.message);
+        let observed = match opcode {
+            op::ADDRESS => return self.finish(0, cx.address(message.address)),
+            op::CALLER => return self.finish(0, message.caller),
+            op::CALLVALUE => return self.finish(0, self.settle(cx, message.value)),
+            op::GASPRICE => return self.finish(0, cx.gas_price),
+            op::CHAINID => return self.finish(0, block.chain_id),
+            op::BLOBBASEFEE => return self.finish(0, block.blob_base_fee),
+            op::BLOBHASH => return self.finish(1, Term::ZERO),
+            op::GAS => {
+                let start = cx.symbols.variable(terms, Meaning::Gas, GAS, GAS.high);
+                return self.finish(0, terms.monus(start, terms.constant(U256::from(self.steps))));
+            }
+            op::BLOCKHASH => {
+                let [number] = self.operands()?;
+                let age = terms.sub(block.number, number);
+                let kept = terms.both(terms.lt(number, block.number), terms.le(age, terms.number(BLOCK_HASHES_KEPT)));
+                let value = terms.ite(self.settle(cx, kept), cx.world.block_hash(terms, number), Term::ZERO);
+                self.events.push(Event::Observe { site: self.site(), value, argument: Some(number) });
+                return self.finish(1, value);
+            }
+            op::ORIGIN => cx.origin,
+            op::COINBASE => block.coinbase,
+            op::TIMESTAMP => block.timestamp,
+            op::NUMBER => block.number,
+            op::DIFFICULTY => block.randomness,
+            op::GASLIMIT => block.gas_limit,
+            op::BASEFEE => block.base_fee,
+            _ => return Err(FAULT),
+        };
+        self.events.push(Event::Observe { site: self.site(), value: observed, argument: None });
+        self.finish(0, observed)
+    }
+
+    pub(super) fn code_at(&self, cx: &Context, address: Address) -> Option<Arc<Code>> {
+        self.accounts.get(&address).map(|account| account.code.clone()).or_else(|| cx.world.code(address))
+    }
+
+    pub(super) fn nonce_of(&self, cx: &Context, address: Address) -> u64 {
+        self.accounts.get(&address).map_or_else(|| cx.world.nonce(address), |account| account.nonce)
+    }
+
+    /// Something about an account that may be any of the known contracts, or none.
+    fn of_account(&self, cx: &Context, account: Term, known: impl Fn(Address, &Code) -> Term, otherwise: Term) -> Term {
+        let candidates = match cx.terms.value(account) {
+            Some(word) => vec![Address::from_word(word.into())],
+            None => cx.world.contracts(),
+        };
+        let coded = candidates.into_iter().filter_map(|address| Some((address, self.code_at(cx, address)?)));
+        coded.fold(otherwise, |rest, (address, code)| {
+            cx.terms.ite(cx.terms.eq(account, cx.address(address)), known(address, &code), rest)
+        })
+    }
+
+    pub(super) fn has_outside_code(&self, cx: &Context, account: Term) -> Term {
+        match cx.world.outside() {
+            Outside::Empty => Term::FALSE,
+            _ => cx.terms.both(account, Function::HasCode.apply(cx.terms, &[account])),
+        }
+    }
+
+    pub(super) fn account(&mut self, cx: &Context, opcode: u8) -> Step {
+        let terms = cx.terms;
+        let balance = |address: Address| self.read(cx, Cell::account(Space::Ether, cx.address(address)));
+        if opcode == op::SELFBALANCE {
+            return self.finish(0, balance(self.frame.message.address));
+        }
+        let account = self.settle(cx, terms.slice(self.operands::<1>()?[0], 0, 160));
+        let has_code = self.has_outside_code(cx, account);
+        let value = match opcode {
+            op::BALANCE => {
+                self.of_account(cx, account, |address, _| balance(address), self.read(cx, self.ether_cell(cx, account)))
+            }
+            op::EXTCODESIZE => {
+                let outside = terms.ite(has_code, terms.number(OUTSIDE_CODE_LEN), Term::ZERO);
+                self.of_account(cx, account, |_, code| terms.number(code.plain.len()), outside)
+            }
+            op::EXTCODEHASH => {
+                let used = terms.value(account).is_some_and(|word| self.nonce_of(cx, Address::from_word(word.into())) > 0);
+                let exists = if used { Term::TRUE } else { self.read(cx, self.ether_cell(cx, account)) };
+                let empty = terms.ite(exists, terms.constant(KECCAK256_EMPTY.into()), Term::ZERO);
+                let known = |_, code: &Code| if code.plain.is_empty() { empty } else { code.bytes.hash(terms) };
+                self.of_account(cx, account, known, terms.ite(has_code, terms.hash(&[account], 32), empty))
+            }
+            _ => {
+                let [_, to, from, len] = self.operands()?;
+                return match self.resolve(cx, account, None)?.and_then(|address| self.code_at(cx, address)) {
+                    Some(code) => self.copy(cx, &code.bytes, [to, from, len], 4),
+                    None if self.decide(cx, terms.both(has_code, len))? => {
+                        Err(Stop::Unsupported("a copy of code that isn't in the input"))
+                    }
+                    None => self.copy(cx, &Bytes::default(), [to, from, len], 4),
+                };
+            }
+        };
+        self.finish(1, value)
+    }
+}
