@@ -20,6 +20,9 @@ pub struct Node {
     /// Nodes with the same group are drawn together, under this name.
     pub group: String,
     pub lines: Vec<String>,
+    /// The node that made the call which returns to this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resumes: Option<String>,
     /// It lies on the way to a finding.
     pub flagged: bool,
     /// The rules of the findings located here.

@@ -49,6 +49,7 @@ a text {{ fill: #1a5fb4 }}
 .panel {{ fill: #f6f7f9; stroke: #d0d4da }}
 .node, .edge {{ stroke: #667 }}
 .edge {{ fill: none; marker-end: url(#arrow) }}
+.resumes {{ stroke-dasharray: 4 4 }}
 .flagged {{ stroke: {FLAGGED_LINE}; stroke-width: 2 }}
 .node:target {{ stroke: #1a5fb4; stroke-width: 4 }}
 </style>
@@ -94,8 +95,14 @@ impl<'a> Drawing<'a> {
 
     fn panel(&self, name: &str, nodes: &[&Node]) -> Panel {
         let indices: HashMap<_, _> = nodes.iter().enumerate().map(|(index, node)| (node.id.as_str(), index)).collect();
-        let edges = nodes.iter().flat_map(|node| self.edges_from(node));
-        let edges: Vec<_> = edges.filter_map(|edge| Some((edge, *indices.get(&*edge.from)?, *indices.get(&*edge.to)?))).collect();
+        let index = |id: &str| indices.get(id).copied();
+        let edges = nodes.iter().flat_map(|node| self.edges_from(node)).filter_map(|edge| {
+            Some(Arrow { from: index(&edge.from)?, to: index(&edge.to)?, label: &edge.label, class: class("edge", edge.flagged) })
+        });
+        let resumptions = nodes.iter().enumerate().filter_map(|(to, node)| {
+            Some(Arrow { from: index(node.resumes.as_ref()?)?, to, label: "", class: "edge resumes".into() })
+        });
+        let arrows: Vec<_> = edges.chain(resumptions).collect();
         let lines: Vec<_> = nodes.iter().map(|node| self.lines(node)).collect();
         let size = |lines: &Vec<(String, _)>| Rectangle {
             width: lines.iter().map(|(line, _)| text_width(line)).max().unwrap_or(0) + 2 * PADDING,
@@ -103,14 +110,14 @@ impl<'a> Drawing<'a> {
             ..Rectangle::default()
         };
         let mut boxes: Vec<_> = lines.iter().map(size).collect();
-        place(&mut boxes, &edges.iter().map(|&(_, from, to)| (from, to)).collect::<Vec<_>>());
+        place(&mut boxes, &arrows.iter().map(|arrow| (arrow.from, arrow.to)).collect::<Vec<_>>());
 
         let width = boxes.iter().map(|place| place.right()).fold(text_width(name), usize::max) + 2 * MARGIN;
         let height = boxes.iter().map(|place| place.bottom()).max().unwrap_or(0) + 2 * MARGIN;
         let mut markup = format!("<rect class=\"panel\" width=\"{width}\" height=\"{height}\" rx=\"6\"/>\n");
         markup += &format!("<text class=\"heading\" x=\"{MARGIN}\" y=\"20\">{}</text>\n", xml(name));
         markup += &format!("<g transform=\"translate({MARGIN} {MARGIN})\">\n");
-        markup.extend(edges.iter().map(|&(edge, from, to)| arrow(edge, boxes[from], boxes[to])));
+        markup.extend(arrows.iter().map(|arrow| arrow.draw(&boxes)));
         markup.extend(nodes.iter().zip(&lines).zip(&boxes).map(|((node, lines), place)| self.node(node, lines, *place)));
         Panel { markup: markup + "</g>\n", width, height }
     }
@@ -130,31 +137,35 @@ impl<'a> Drawing<'a> {
     }
 }
 
-fn arrow(edge: &Edge, from: Rectangle, to: Rectangle) -> String {
-    let bend = ROW_GAP / 2;
-    let (path, label_x, label_y) = if to.y > from.y {
-        let (start, end) = (from.centre(), to.centre());
-        let path = format!(
-            "M{start} {}V{}C{start} {turn} {end} {turn} {end} {}",
-            from.bottom(),
-            to.y - ROW_GAP,
-            to.y,
-            turn = to.y - bend
-        );
-        (path, end + PADDING, to.y - PADDING)
-    } else {
-        let side = from.right().max(to.right()) + bend;
-        (
-            format!("M{} {}H{side}V{}H{}", from.right(), from.bottom() - PADDING, to.y + PADDING, to.right()),
-            from.right() + 2,
-            from.bottom() + PADDING,
-        )
-    };
-    let line = format!("<path class=\"{}\" d=\"{path}\"/>\n", class("edge", edge.flagged));
-    if edge.label.is_empty() {
-        line
-    } else {
-        line + &format!("<text x=\"{label_x}\" y=\"{label_y}\">{}</text>\n", xml(&edge.label))
+struct Arrow<'a> {
+    from: usize,
+    to: usize,
+    label: &'a str,
+    class: String,
+}
+
+impl Arrow<'_> {
+    fn draw(&self, boxes: &[Rectangle]) -> String {
+        let (from, to) = (boxes[self.from], boxes[self.to]);
+        let passed = boxes.iter().filter(|other| (from.y + 1..to.y).contains(&other.y) || (to.y..=from.y).contains(&other.y));
+        let in_the_way = |other: &Rectangle| other.y > from.y && (other.x..=other.right()).contains(&from.centre());
+        let (path, (label_x, label_y)) = if to.y > from.y && !passed.clone().any(in_the_way) {
+            let (start, end, top, turn) = (from.centre(), to.centre(), to.y - ROW_GAP, to.y - ROW_GAP / 2);
+            let path = format!("M{start} {}V{top}C{start} {turn} {end} {turn} {end} {}", from.bottom(), to.y);
+            (path, ((start + 3 * end) / 4 + PADDING, turn + PADDING))
+        } else {
+            // Round the right of the rows between, and in through the gap above the target.
+            let row_bottom = boxes.iter().filter(|other| other.y == from.y).map(|other| other.bottom()).max().unwrap_or(0);
+            let side = passed.map(|other| other.right()).max().unwrap_or(0) + MARGIN / 2;
+            let (start, end) = (from.right() - PADDING, to.right() - PADDING);
+            let (below, above) = (row_bottom + PADDING, to.y as isize - LINE_HEIGHT as isize);
+            (
+                format!("M{start} {}V{below}H{side}V{above}H{end}V{}", from.bottom(), to.y),
+                (side.saturating_sub(text_width(self.label)), below + LINE_HEIGHT),
+            )
+        };
+        let label = format!("<text x=\"{label_x}\" y=\"{label_y}\">{}</text>", xml(self.label));
+        format!("<path class=\"{}\" d=\"{path}\"/>{}\n", self.class, if self.label.is_empty() { "" } else { &label })
     }
 }
 
