@@ -140,14 +140,13 @@ impl<'a> Scanner<'a> {
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Mishap::Overran.during("this contract waited for its turn");
         }
-        let (request, defaults) = (&self.planner.request, Settings::default());
-        let settings = Settings {
-            fork: request.fork.map_or(defaults.fork, |fork| fork.0),
-            depth: request.depth.map_or(defaults.depth, usize::from),
-            deadline: share,
-            budget: if let Limit::Budget(units) = request.limit { Some(units) } else { None },
-            rules: request.filters.rules.clone(),
-        };
+        let request = &self.planner.request;
+        let mut settings = Settings { deadline: share, rules: request.filters.rules.clone(), ..Settings::default() };
+        settings.fork = request.fork.map_or(settings.fork, |fork| fork.0);
+        settings.depth = request.depth.map_or(settings.depth, usize::from);
+        if let Limit::Budget(units) = request.limit {
+            settings.budget = Some(units);
+        }
         let (task, planner, workers) = (task.clone(), self.planner.clone(), self.workers.clone());
         let outcome = contained(threads, deadline, move || {
             match workers.get_or_init(|| planner.toolchain.z3().map(Workers::new).map_err(|error| error.to_string())) {
