@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use indenture_evm::input::Bundle;
 use indenture_toolchain::{Toolchain, solc_releases};
@@ -12,6 +13,9 @@ use crate::files::Input;
 use crate::project::Project;
 use crate::source::{FileId, Graph};
 use crate::{LoadError, LoadOptions, Loaded};
+
+/// Tests, scripts and mocks may take one part in this many of the time that is left.
+const AUXILIARY_SHARE: u32 = 4;
 
 /// A file that is compiled for its own sake, and not just because another imports it.
 struct Root {
@@ -28,16 +32,26 @@ struct Build<'a> {
     input: &'a Input,
     project: &'a Project,
     graph: Graph<'a>,
-    options: &'a LoadOptions,
+    deadline: Option<Instant>,
     toolchain: &'a Toolchain,
     loaded: Loaded,
+    /// Why the first of the tests, scripts and mocks that are left out failed.
+    auxiliary_failure: Option<LoadError>,
 }
 
 pub fn build(input: &Input, options: &LoadOptions, toolchain: &Toolchain) -> Result<Loaded, LoadError> {
     let project = Project::around(input, options)?;
     let paths = if input.canonical.is_dir() { project.sources(input)? } else { vec![(input.canonical.clone(), false)] };
     let graph = Graph::new(input, &project.resolver);
-    let mut build = Build { input, project: &project, graph, options, toolchain, loaded: Loaded::default() };
+    let mut build = Build {
+        input,
+        project: &project,
+        graph,
+        deadline: options.deadline,
+        toolchain,
+        loaded: Loaded::default(),
+        auxiliary_failure: None,
+    };
 
     let mut roots = Vec::new();
     for (path, auxiliary) in paths {
@@ -46,20 +60,25 @@ pub fn build(input: &Input, options: &LoadOptions, toolchain: &Toolchain) -> Res
             Err(error) => build.fail(error, auxiliary),
         }
     }
-    for group in groups(&roots) {
-        build.compile(&group);
+    // Tests can take far longer to compile than the contracts, so they come last, apart, and on a share of the time.
+    let (auxiliary, own): (Vec<_>, Vec<_>) = roots.iter().partition(|root| root.auxiliary);
+    let imported: BTreeSet<FileId> = own.iter().flat_map(|root| &root.closure).copied().collect();
+    groups(own).iter().for_each(|group| build.compile(group));
+    let now = Instant::now();
+    build.deadline = build.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / AUXILIARY_SHARE);
+    groups(auxiliary.into_iter().filter(|root| !imported.contains(&root.file)).collect())
+        .iter()
+        .for_each(|group| build.compile(group));
+
+    match build.loaded.failures.first().or(build.auxiliary_failure.as_ref()) {
+        Some(error) if build.loaded.bundles.is_empty() => Err(error.clone()),
+        _ => Ok(build.loaded),
     }
-    let mut loaded = build.loaded;
-    if loaded.bundles.is_empty() && !loaded.failures.is_empty() {
-        return Err(loaded.failures.swap_remove(0));
-    }
-    Ok(loaded)
 }
 
 /// Roots that one compiler can take together. Those with the least choice go first, and the others join them.
-fn groups(roots: &[Root]) -> Vec<Vec<&Root>> {
-    let mut roots: Vec<&Root> = roots.iter().collect();
-    roots.sort_by_key(|root| (root.auxiliary, root.versions.len()));
+fn groups(mut roots: Vec<&Root>) -> Vec<Vec<&Root>> {
+    roots.sort_by_key(|root| root.versions.len());
     let mut groups: Vec<(BTreeSet<Version>, Vec<&Root>)> = Vec::new();
     for root in roots {
         let fitting = groups
@@ -87,10 +106,11 @@ impl Build<'_> {
 
     fn compile(&mut self, group: &[&Root]) {
         match self.compile_together(group) {
+            Ok(bundle) if bundle.contracts.is_empty() && group[0].auxiliary => {}
             Ok(bundle) => self.loaded.bundles.push(bundle),
             Err(error) => match self.split(group, &error) {
                 Some(parts) => parts.iter().for_each(|part| self.compile(part)),
-                None => self.fail(error, group.iter().all(|root| root.auxiliary)),
+                None => self.fail(error, group[0].auxiliary),
             },
         }
     }
@@ -110,7 +130,7 @@ impl Build<'_> {
             pragmas: files.iter().flat_map(|id| &self.graph.file(*id).pragmas).collect(),
             configured: profile.version.as_ref(),
             executable: self.project.executable.as_ref(),
-            deadline: self.options.deadline,
+            deadline: self.deadline,
         };
         compilation.run(self.toolchain)
     }
@@ -136,6 +156,7 @@ impl Build<'_> {
     fn fail(&mut self, error: LoadError, auxiliary: bool) {
         if auxiliary {
             tracing::debug!("a test, script or mock is left out: {error}");
+            self.auxiliary_failure.get_or_insert(error);
         } else if !self.loaded.failures.iter().any(|known| known.to_string() == error.to_string()) {
             self.loaded.failures.push(error);
         }

@@ -1,10 +1,12 @@
 //! Telling creation code from runtime code by what it does.
 
+use alloy_primitives::U256;
 use revm::bytecode::opcode::{
-    CALLDATALOAD, CODECOPY, INVALID, JUMP, JUMPDEST, PUSH1, PUSH32, RETURN, REVERT, SELFDESTRUCT, STOP,
+    CALLDATALOAD, CODECOPY, INVALID, JUMP, JUMPDEST, JUMPI, PUSH1, PUSH32, RETURN, REVERT, SELFDESTRUCT, STOP,
 };
 use revm::context::TxEnv;
 use revm::{Context, ExecuteEvm, MainBuilder, MainContext};
+use rustc_hash::FxHashSet;
 
 use super::Bytecode;
 
@@ -30,24 +32,26 @@ fn deploys_part_of_itself(code: &[u8]) -> bool {
     prefix.first().is_some_and(|first| *first != STOP) && code.windows(prefix.len()).any(|window| window == prefix)
 }
 
-/// Whether CODECOPY runs straight into RETURN before anything reads call data, of which a constructor has none.
+/// Whether some path that reads no call data, and so passes no dispatcher, leads from CODECOPY to RETURN.
+///
+/// The paths skip whatever the code merely carries, such as the creation code of a child.
 fn returns_a_copy_of_itself(code: &[u8]) -> bool {
-    let (mut position, mut copied, mut reachable) = (0, false, true);
-    while let Some(&opcode) = code.get(position) {
-        position += 1;
+    let mut pending = vec![(0, false)];
+    let mut seen = FxHashSet::default();
+    while let Some((position, copied)) = pending.pop() {
+        let Some(&opcode) = code.get(position).filter(|_| seen.insert((position, copied))) else { continue };
         match opcode {
-            PUSH1..=PUSH32 => position += usize::from(opcode - PUSH1) + 1,
-            JUMPDEST => reachable = true,
-            // solc ends the code with INVALID. What follows is data, such as the creation code of a child.
-            INVALID if !reachable && code.get(position) != Some(&JUMPDEST) => return false,
-            _ if !reachable => {}
-            CALLDATALOAD => return false,
-            CODECOPY => copied = true,
+            PUSH1..=PUSH32 => {
+                let next = position + usize::from(opcode - PUSH1) + 2;
+                let pushed = code.get(position + 1..next).and_then(|bytes| usize::try_from(U256::from_be_slice(bytes)).ok());
+                // A label that isn't jumped to at once is a return address, and a deployment calls nothing after its copy.
+                let jumps = matches!(code.get(next), Some(&(JUMP | JUMPI)));
+                pending.extend(pushed.filter(|label| code.get(*label) == Some(&JUMPDEST)).map(|label| (label, copied && jumps)));
+                pending.push((next, copied));
+            }
             RETURN if copied => return true,
-            // A library checks its copy before returning it, and jumps over this.
-            INVALID => reachable = false,
-            JUMP | STOP | RETURN | REVERT | SELFDESTRUCT => (copied, reachable) = (false, false),
-            _ => {}
+            CALLDATALOAD | JUMP | STOP | RETURN | REVERT | INVALID | SELFDESTRUCT => {}
+            _ => pending.push((position + 1, copied || opcode == CODECOPY)),
         }
     }
     false

@@ -52,15 +52,15 @@ impl<'a> Document<'a> {
     fn form(&self) -> Option<Form> {
         let has = |key: &str| self.fields.contains_key(key);
         let has_object = |key: &str| self.fields.get(key).is_some_and(|value| value.get().starts_with('{'));
+        let is_combined_json = has("sourceList") || has("version");
+        let has_diagnostics = self.fields.get("errors").is_some_and(|errors| errors.get().contains("\"formattedMessage\""));
         if has("bytecode") || has("deployedBytecode") || has_object("evm") {
             Some(Form::Artifact)
         } else if has_object("input") && (has("solcVersion") || has_object("output")) {
             Some(Form::BuildInfo)
         } else if has("language") && has_object("sources") && !has("compiler") {
             Some(Form::StandardInput)
-        } else if has_object("contracts") && (has_object("sources") || self.text.contains("\"evm\""))
-            || has("errors") && self.text.contains("\"formattedMessage\"")
-        {
+        } else if (has_object("contracts") && has_object("sources") && !is_combined_json) || has_diagnostics {
             Some(Form::StandardOutput)
         } else {
             None
@@ -123,10 +123,6 @@ impl Prebuilt {
         if let Some(error) = self.compiled.error(&sources, &document.path.display().to_string(), "as recorded in the output") {
             return Err(error);
         }
-        let bundle = self.compiled.into_bundle(&sources).map_err(|cause| document.invalid(cause))?;
-        if bundle.contracts.is_empty() {
-            return Err(document.invalid("it holds no bytecode, as with an interface or an abstract contract"));
-        }
-        Ok(bundle)
+        self.compiled.into_bundle(&sources).map_err(|cause| document.invalid(cause))
     }
 }

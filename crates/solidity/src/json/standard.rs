@@ -75,7 +75,14 @@ impl Reader<'_> {
 
     fn output(&self, document: &Document, output: &str) -> Result<Compiled, LoadError> {
         let read = || Compiled::read(output).map_err(|cause| document.invalid(format!("not solc's standard output: {cause}")));
-        cached(self.toolchain, &[output], read)
+        let compiled = cached(self.toolchain, &[output], read)?;
+        let all = || compiled.contracts.values().flat_map(BTreeMap::values);
+        if all().next().is_some()
+            && all().all(|contract| contract.evm.bytecode.is_none() && contract.evm.deployed_bytecode.is_none())
+        {
+            return Err(document.invalid("the output has no bytecode; add `evm.bytecode` to the `outputSelection`"));
+        }
+        Ok(compiled)
     }
 
     fn input_texts(&self, input: &Document) -> Result<Texts, LoadError> {

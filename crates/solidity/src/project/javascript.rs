@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use indenture_toolchain::solc_releases;
+
 use super::Project;
 use super::profile::{DEFAULT_RUNS, Profile};
 use crate::files::{self, TEXT_LIMIT};
@@ -25,11 +27,8 @@ fn profiles(code: &str, root: &Path) -> Vec<Profile> {
     let mut profiles = Vec::new();
     for (offset, value) in values(code, "version").chain(values(code, "solidity")) {
         // Vyper's versions stand in objects of the same shape.
-        let is_solc =
-            |text: &&str| text.trim_start_matches(['^', '~', '>', '=', ' ']).split('.').nth(1).is_some_and(|minor| minor >= "4");
-        let Some(version) = quoted(value).filter(is_solc).filter(|text| text.contains("0.")).and_then(Requirement::parse) else {
-            continue;
-        };
+        let is_solc = |range: &Requirement| solc_releases().any(|release| range.allows(&release));
+        let Some(version) = quoted(value).and_then(Requirement::parse).filter(is_solc) else { continue };
         let (start, object) = enclosing_object(code, offset);
         let key = code[..start]
             .trim_end()

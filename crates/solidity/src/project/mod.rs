@@ -83,8 +83,11 @@ impl Project {
 
     fn prepare_resolver(&mut self, options: &LoadOptions) -> Result<(), LoadError> {
         let here = Path::new(".").canonicalize().unwrap_or_default();
-        let given = options.remappings.iter().map(|text| Remapping::parse(text, &here)).collect::<Result<Vec<_>, _>>();
-        let given = given.map_err(|message| LoadError::Invalid { place: Place::file("the options"), message })?;
+        let parse = |text: &String| {
+            Remapping::parse(text, &here)
+                .map_err(|message| LoadError::Invalid { place: Place::file(format!("`{text}`")), message })
+        };
+        let given = options.remappings.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
 
         // Packages of one repository import from one another.
         let repository = self.root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&self.root);
@@ -108,15 +111,16 @@ impl Project {
 fn root_above(folder: &Path) -> &Path {
     let beyond = folder.ancestors().position(|above| above.join(".git").exists()).map_or(usize::MAX, |top| top + 1);
     let ancestors = || folder.ancestors().take(beyond);
-    let holds_sources = |above: &Path| ["contracts", "src"].iter().any(|name| folder.starts_with(above.join(name)));
+    let holds_sources = |above: &Path| {
+        ["contracts", "src"]
+            .iter()
+            .any(|name| folder.starts_with(above.join(name)) || (above == folder && folder.join(name).is_dir()))
+    };
     let is_top = |above: &&Path| holds_sources(above) || above.join("package.json").is_file() || above.join(".git").exists();
     ancestors().find(|above| is_configured(above)).or_else(|| ancestors().find(is_top)).unwrap_or(folder)
 }
 
 fn read_remappings(project: &mut Project, path: &Path, _: &LoadOptions) -> Result<(), LoadError> {
-    if path.is_symlink() && !path.canonicalize().is_ok_and(|target| target.starts_with(&project.root)) {
-        return Err(LoadError::invalid(path, "it is a link that leads out of the project"));
-    }
     let text = files::read(path, TEXT_LIMIT)?;
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#')) {
         project.add_remapping(line, Place { file: path.display().to_string(), position: Some((index + 1, 1)) })?;

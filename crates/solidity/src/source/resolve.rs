@@ -17,7 +17,8 @@ pub struct Remapping {
 impl Remapping {
     /// Reads `[context:]prefix=target`.
     pub fn parse(text: &str, base: &Path) -> Result<Self, String> {
-        let malformed = || format!("the remapping `{:.80}` is not of the form `prefix=target`", text.trim());
+        // The text isn't quoted: `remappings.txt` may be a link to any file.
+        let malformed = || "the remapping is not of the form `prefix=target`".to_owned();
         let (left, target) = text.trim().split_once('=').ok_or_else(malformed)?;
         let (context, prefix) = left.split_once(':').unwrap_or(("", left));
         if prefix.is_empty() {

@@ -18,6 +18,9 @@ function fail(message) {
   process.exit(1);
 }
 
+// Node would quote the offending line, which can be megabytes long.
+process.on("uncaughtException", (error) => fail(`${file} cannot be run: ${error}`));
+
 function readIfPresent(name) {
   return fs.existsSync(name) ? fs.readFileSync(name) : undefined;
 }
