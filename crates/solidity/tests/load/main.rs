@@ -54,7 +54,7 @@ impl Folder {
     }
 
     fn error(&self, name: &str) -> String {
-        self.describe(&self.load_with(name, &LoadOptions::default()).err().expect("it loaded"))
+        self.describe(&self.load_with(name, &LoadOptions::default()).expect_err("it loaded"))
     }
 }
 
