@@ -2,6 +2,7 @@
 
 use clap::{ArgAction, Args, Parser, Subcommand};
 use indenture::report::Severity;
+use indenture::report::graph::GraphFormat;
 use indenture::report::render::Format;
 use indenture::{Address, ChainState, Config, Error, Filters, Fork, Limit, Request, Timeout};
 use serde::de::{DeserializeOwned, IntoDeserializer};
@@ -31,6 +32,8 @@ pub enum Command {
         /// A file from `scan --save`, or a JSON report
         file: PathBuf,
     },
+    /// Draw the control flow, with the paths of findings marked
+    Graph(Box<Graph>),
     /// Show a rule's page, or list the rules
     Explain { rule: Option<String> },
     /// Show which outside programs were found
@@ -67,6 +70,23 @@ pub struct Scan {
     pub search: Search,
     #[command(flatten)]
     pub start: Start,
+}
+
+#[derive(Args)]
+pub struct Graph {
+    /// A Solidity file, a project, an artifact or a hex file
+    pub path: PathBuf,
+    /// dot, svg or json
+    #[arg(long, default_value = "dot", value_parser = by_name::<GraphFormat>)]
+    pub format: GraphFormat,
+    /// Write the drawing here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Only draw; mark nothing
+    #[arg(long)]
+    pub no_scan: bool,
+    #[command(flatten)]
+    pub search: Search,
 }
 
 #[derive(Args)]

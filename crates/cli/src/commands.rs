@@ -1,10 +1,10 @@
 //! Each command: call the library, show what it says.
 
-use crate::arguments::Scan;
+use crate::arguments::{Graph, Scan};
 use crate::terminal::{Status, deliver, has_colour, tell};
 use indenture::report::render::{self, Format};
 use indenture::report::{Baseline, Exit, Report, Severity, SubjectResult, printable};
-use indenture::{Config, Error};
+use indenture::{Config, Drawing, Error};
 use std::path::{Path, PathBuf};
 
 pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
@@ -73,6 +73,26 @@ fn write_files(report: &Report, folder: Option<PathBuf>, write: Writer) -> Resul
     let files = folder.map(|folder| write(report, &folder)).transpose()?;
     files.iter().flatten().for_each(|file| tell(&format!("wrote {}", file.display())));
     Ok(())
+}
+
+pub fn graph(arguments: Graph, verbosity: u8) -> Result<Exit, Error> {
+    let config = Config::find(Some(&arguments.path))?;
+    let request = arguments.search.request(vec![arguments.path], &config);
+    let status = Status::start(verbosity.max(config.verbose));
+    let drawing = indenture::graph(&request, !arguments.no_scan, &|progress| status.show(progress));
+    status.finish();
+    let Drawing { graphs, shortfalls } = drawing?;
+
+    tell_errors(&shortfalls);
+    for result in &shortfalls {
+        result.reasons.iter().for_each(|reason| tell(&format!("incomplete: {}: {}", result.name(), reason.message)));
+    }
+    if !graphs.is_empty() {
+        deliver(&arguments.format.render(&graphs), arguments.output.as_deref())?;
+    }
+    // A scan that was cut short leaves the drawing whole.
+    let exits = shortfalls.iter().filter(|result| graphs.is_empty() || result.error.is_some()).map(SubjectResult::exit);
+    Ok(exits.fold(Exit::Clean, Exit::or))
 }
 
 pub fn replay(file: &Path) -> Result<Exit, Error> {

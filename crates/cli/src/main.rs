@@ -26,6 +26,7 @@ fn dispatch(Arguments { command, verbose }: Arguments) -> Result<Exit, Error> {
     match command {
         Command::Scan(arguments) => commands::scan(*arguments, verbose),
         Command::Replay { file } => commands::replay(&file),
+        Command::Graph(arguments) => commands::graph(*arguments, verbose),
         Command::Explain { rule } => commands::explain(rule.as_deref()),
         Command::Doctor => commands::doctor(),
     }

@@ -18,6 +18,10 @@ pub const ETHER: U256 = uint!(1_000_000_000_000_000_000_U256);
 pub const WEALTH: U256 = uint!(1_000_000_000_000_000_000_000_000_000_U256);
 /// The most ether in one transaction: ten million.
 pub const LARGEST_VALUE: U256 = uint!(10_000_000_000_000_000_000_000_000_U256);
+/// Honest people's numbers fit in this many bits.
+pub const HONEST_BITS: u16 = 96;
+/// Plausible as a price, a rate, a percentage, a count and a duration alike.
+pub const TYPICAL_NUMBER: U256 = uint!(10_U256);
 pub const TOKEN_DECIMALS: usize = 18;
 pub const GAS_PRICE: u64 = 1_000_000_000;
 

@@ -25,12 +25,14 @@ pub struct Settings {
     pub deadline: Option<Instant>,
     /// Units of work, in place of `deadline`.
     pub budget: Option<u64>,
+    /// Multiplies the paths followed per function and the solver's steps per question. At least 1.
+    pub effort: u32,
     /// Rule ids; empty for all.
     pub rules: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { fork: SpecId::OSAKA, depth: 4, deadline: None, budget: None, rules: Vec::new() }
+        Self { fork: SpecId::OSAKA, depth: 4, deadline: None, budget: None, effort: 1, rules: Vec::new() }
     }
 }

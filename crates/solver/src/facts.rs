@@ -27,6 +27,12 @@ impl Facts {
         self.narrow(terms, terms.truth(condition), Range::exactly(U256::ONE), 4 * REACH).is_some()
     }
 
+    /// Returns false if the term can't have that value.
+    #[must_use]
+    pub fn fix(&mut self, terms: &Terms, term: Term, value: U256) -> bool {
+        self.narrow(terms, term, Range::exactly(value), REACH).is_some()
+    }
+
     pub(crate) fn recorded(&self, term: Term) -> Option<Range> {
         self.narrowed.get(&term).copied()
     }

@@ -28,6 +28,14 @@ impl Model {
         self.evaluated.get_mut().clear();
     }
 
+    /// The arguments at which a function isn't zero.
+    pub fn support(&self, function: u32) -> impl Iterator<Item = &[U256]> {
+        self.functions
+            .iter()
+            .filter(move |((known, _), value)| *known == function && !value.is_zero())
+            .map(|((_, args), _)| &args[..])
+    }
+
     pub fn holds(&self, terms: &Terms, condition: Term) -> bool {
         !self.value(terms, condition).is_zero()
     }

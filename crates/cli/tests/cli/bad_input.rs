@@ -79,3 +79,11 @@ fn one_bad_file_does_not_stop_the_rest() {
     assert_eq!(run.each("status").iter().map(|status| status == "error").collect::<Vec<_>>(), [true, false]);
     run.is_refused_for("known.json: not written");
 }
+
+#[test]
+fn a_closed_pipe_changes_no_exit_code() {
+    let workspace = Workspace::with(&[("a.hex", STOP)]);
+    let (_, writer) = std::io::pipe().unwrap();
+    let mut command = workspace.command("graph a.hex --no-scan -v");
+    assert_eq!(command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code(), Some(0));
+}

@@ -3,5 +3,6 @@
 
 mod bad_input;
 mod config;
+mod graph;
 mod subjects;
 mod workspace;

@@ -6,7 +6,6 @@ use super::{Bytes, Cell, Code, CodeId, Context, Ending, Event, FAULT, Function, 
 use alloy_primitives::{Address, U256};
 use indenture_term::{Memo, Substitution, Term, Terms};
 use revm::bytecode::opcode as op;
-use revm::primitives::hardfork::SpecId;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -75,8 +74,7 @@ impl Machine {
             op::DELEGATECALL => (self.frame.message.caller, self.frame.message.value),
             _ => (cx.address(this), call.value),
         };
-        let delegate =
-            self.code_at(cx, callee).and_then(|code| code.delegation()).filter(|_| cx.fork.is_enabled_in(SpecId::PRAGUE));
+        let delegate = self.code_at(cx, callee).and_then(|code| code.delegation(cx.fork));
         let id = CodeId { address: delegate.unwrap_or(callee), init: false };
         let popped = call.operand_count();
         let message =

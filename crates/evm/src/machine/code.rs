@@ -53,8 +53,9 @@ impl Code {
     }
 
     /// The account whose code runs in this one's place under EIP-7702.
-    pub(super) fn delegation(&self) -> Option<Address> {
-        self.plain.strip_prefix(&[0xef, 0x01, 0x00]).and_then(|address| Address::try_from(address).ok())
+    pub(super) fn delegation(&self, fork: SpecId) -> Option<Address> {
+        let address = self.plain.strip_prefix(&[0xef, 0x01, 0x00]).filter(|_| fork.is_enabled_in(SpecId::PRAGUE))?;
+        address.try_into().ok()
     }
 }
 

@@ -6,6 +6,9 @@ use revm::bytecode::opcode as op;
 
 impl Machine {
     pub(super) fn control(&mut self, cx: &Context, opcode: u8) -> Step {
+        if opcode == op::JUMPI {
+            self.last_branch = Some(self.site());
+        }
         match opcode {
             op::JUMP => self.jump(cx, 1),
             op::JUMPI if self.decide(cx, self.operands::<2>()?[1])? => self.jump(cx, 2),
@@ -42,5 +45,15 @@ impl Machine {
     /// The instruction that the machine stands at.
     pub fn opcode(&self) -> Option<u8> {
         self.frame.code.opcode(self.frame.pc)
+    }
+
+    /// Whether the machine stands at a decided `JUMPI` that leads to a block that no path has entered.
+    pub fn enters_new_block(&self, cx: &Context) -> bool {
+        let next = self.operands().and_then(|[target, condition]| match self.decide(cx, condition)? {
+            true => Ok(self.concrete(cx, target)?.saturating_to()),
+            false => Ok(self.frame.pc + 1),
+        });
+        self.opcode() == Some(op::JUMPI)
+            && next.is_ok_and(|pc: usize| cx.visited.borrow()[&self.frame.id].1.get(pc) == Some(&false))
     }
 }

@@ -94,12 +94,25 @@ pub struct Machine {
     callees: Vec<(Term, Option<Address>)>,
     /// Operands of signed instructions.
     pub signed: Vec<Term>,
+    pub last_branch: Option<Site>,
     pub steps: u64,
 }
 
 impl Machine {
-    /// Starts a transaction. The sender is taken to have the ether that it sends.
-    pub fn new(cx: &Context, message: Message, code: Arc<Code>, id: CodeId) -> Self {
+    /// Starts a transaction to an account. The sender is taken to have the ether that it sends.
+    pub fn transaction(cx: &Context, message: Message) -> Self {
+        let delegate = cx.world.code(message.address).and_then(|code| code.delegation(cx.fork));
+        let address = delegate.unwrap_or(message.address);
+        Self::new(cx, message, cx.world.code(address).unwrap_or_default(), CodeId { address, init: false })
+    }
+
+    /// Starts a transaction that creates `message.address`.
+    pub fn creation(cx: &Context, message: Message, init: Bytes) -> Self {
+        let id = CodeId { address: message.address, init: true };
+        Self::new(cx, message, Arc::new(Code::new(init)), id)
+    }
+
+    fn new(cx: &Context, message: Message, code: Arc<Code>, id: CodeId) -> Self {
         let (caller, address, value) = (message.caller, message.address, message.value);
         let mut machine = Self {
             frame: Frame::new(message, code, id),
@@ -112,6 +125,7 @@ impl Machine {
             epoch: 0,
             callees: Vec::new(),
             signed: Vec::new(),
+            last_branch: None,
             steps: 0,
         };
         if id.init {

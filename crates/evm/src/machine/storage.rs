@@ -49,21 +49,23 @@ pub enum Function {
 impl Function {
     const FIRST_READ: u32 = 3;
 
+    pub fn number(self) -> u32 {
+        match self {
+            Function::HasCode => 0,
+            Function::Recover => 1,
+            Function::Precompile => 2,
+            Function::Read(space, epoch) => Self::FIRST_READ + epoch * SPACES.len() as u32 + space as u32,
+        }
+    }
+
     pub fn apply(self, terms: &Terms, args: &[Term]) -> Term {
-        let (function, bits) = match self {
-            Function::HasCode => (0, 1),
-            Function::Recover => (1, 160),
-            Function::Precompile => (2, 256),
-            Function::Read(space, epoch) => {
-                let bits = match space {
-                    Space::Storage | Space::Transient | Space::Allowance => 256,
-                    Space::Ether | Space::Purse | Space::Token => AMOUNT_BITS,
-                    Space::TokenOwner => 160,
-                };
-                (Self::FIRST_READ + epoch * SPACES.len() as u32 + space as u32, bits)
-            }
+        let bits = match self {
+            Function::HasCode => 1,
+            Function::Recover | Function::Read(Space::TokenOwner, _) => 160,
+            Function::Read(Space::Ether | Space::Purse | Space::Token, _) => AMOUNT_BITS,
+            Function::Precompile | Function::Read(..) => 256,
         };
-        terms.make(Op::Apply { function, bits }, args)
+        terms.make(Op::Apply { function: self.number(), bits }, args)
     }
 
     pub fn numbered(function: u32) -> Function {
@@ -90,6 +92,36 @@ pub fn hashed_root(terms: &Terms, slot: Term) -> Option<(Term, Term)> {
     let (a, b) = terms.binary(Op::Add, slot)?;
     let rooted = |root: Term, rest: Term| hashed_root(terms, root).map(|(hash, offset)| (hash, terms.add(offset, rest)));
     indenture_term::recurse(|| rooted(b, a).or_else(|| rooted(a, b)))
+}
+
+fn overlap(terms: &Terms, a: Term, b: Term) -> bool {
+    terms.range(a).meet(&terms.range(b)).is_some()
+}
+
+fn may_coincide(terms: &Terms, slot: Term, other: Term) -> bool {
+    if terms.op(slot) == Op::Const && terms.op(other) == Op::Const {
+        return slot == other;
+    }
+    let parts = |slot: Term| hashed_root(terms, slot).and_then(|(hash, offset)| Some((terms.preimage(hash)?, offset)));
+    match (parts(slot), parts(other)) {
+        (Some(((len, words), offset)), Some(((other_len, others), other_offset))) => {
+            // A key that isn't itself a hash in both can be anything in its range.
+            let word_fits = |(&a, &b): (&Term, &Term)| match (hashed_root(terms, a), hashed_root(terms, b)) {
+                (Some(_), Some(_)) => may_coincide(terms, a, b),
+                _ => overlap(terms, a, b),
+            };
+            len == other_len && overlap(terms, offset, other_offset) && words.iter().zip(&others).rev().all(word_fits)
+        }
+        (None, None) => overlap(terms, slot, other),
+        _ => false,
+    }
+}
+
+impl Space {
+    /// Whether only accounts with known code have it.
+    pub fn is_contract_state(self) -> bool {
+        matches!(self, Space::Storage | Space::Transient | Space::Ether)
+    }
 }
 
 impl Cell {
@@ -133,6 +165,13 @@ impl Cell {
             _ => Term::FALSE,
         };
         terms.both(owners, keys)
+    }
+
+    /// Whether the two can be one cell in some pair of transactions, whose variables are then unrelated.
+    pub fn may_be(self, terms: &Terms, other: Cell) -> bool {
+        let slots = matches!(self.space, Space::Storage | Space::Transient);
+        let keys = || if slots { may_coincide(terms, self.key, other.key) } else { overlap(terms, self.key, other.key) };
+        self.space == other.space && overlap(terms, self.owner, other.owner) && keys()
     }
 
     /// The cell's value after `writes`, oldest first. `before` is asked only if it can matter.

@@ -72,9 +72,11 @@ pub struct Context<'a> {
     pub block: Block,
     pub origin: Term,
     pub gas_price: Term,
-    /// Each code that was run, and the basic blocks entered in it, by offset.
-    pub visited: &'a RefCell<FxHashMap<CodeId, (Arc<Code>, Vec<bool>)>>,
+    pub visited: &'a Visited,
 }
+
+/// Each code that was run, and the basic blocks entered in it, by offset.
+pub type Visited = RefCell<FxHashMap<CodeId, (Arc<Code>, Vec<bool>)>>;
 
 impl Context<'_> {
     pub fn address(&self, address: Address) -> Term {

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: Apache-2.0
+pragma solidity ^0.8.24;
+
+contract Piggy {
+    address payable immutable owner = payable(msg.sender);
+
+    receive() external payable {}
+
+    function smash() external {
+        selfdestruct(owner);
+    }
+}

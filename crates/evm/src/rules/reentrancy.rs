@@ -1,0 +1,214 @@
+//! `reentrancy`: the attacker does better with two calls nested than with the same two in either order.
+
+use super::worth::{Booked, Books, Measure, worth};
+use super::{Judge, Rule, Witness, read_only_reentrancy};
+use crate::cast;
+use crate::machine::{Cell, Event, Site, Space};
+use crate::replay::{Action, Names, Scenario, Step, ether};
+use crate::search::{Candidate, Conduct, Goal, Search, Story};
+use crate::summary::{Path, writes};
+use alloy_primitives::U256;
+use indenture_report::{RulePage, Severity};
+use indenture_term::Term;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+pub static RULE: Rule = Rule {
+    page: RulePage {
+        id: "reentrancy",
+        severity: Severity::High,
+        title: "A call back into the contract finds it halfway through",
+        witness: "With one call nested in another, the attacker gains assets or rights, or a price reads wrong. With the same calls one after another, in either order, not.",
+        not_a_finding: "A lock that covers the shared state. The 2,300 gas stipend. A late write that nothing depends on.",
+        help: "update the state before the call, or take a reentrancy lock",
+        vulnerable: include_str!("examples/reentrancy.sol"),
+        fixed: include_str!("examples/reentrancy.fixed.sol"),
+    },
+    search,
+};
+
+pub(super) const CONDUCT: Conduct = Conduct { typical: true, ..Conduct::ORDINARY };
+
+/// A path, with the point at which it hands control to an account that may be the attacker.
+pub(super) struct Opening {
+    pub entry: usize,
+    pub path: Rc<Path>,
+    pub call: usize,
+    pub site: Site,
+    /// What the path writes afterwards, and where.
+    pub late_writes: Vec<(Cell, Site)>,
+    late_reads: Vec<Cell>,
+}
+
+impl Opening {
+    pub fn first_late_write(&self, read: &[Cell], search: &Search) -> Option<Site> {
+        self.late_writes
+            .iter()
+            .find(|(cell, _)| cell.space == Space::Storage && search.overlap(&[*cell], read))
+            .map(|&(_, site)| site)
+    }
+}
+
+fn openings<'s>(search: &'s Search) -> impl Iterator<Item = Opening> + 's {
+    let (terms, system) = (search.terms, search.system);
+    let interruptible = system
+        .summaries
+        .iter()
+        .filter(|summary| summary.path.acts())
+        .filter_map(|summary| Some((summary, summary.interruptible.as_ref()?)));
+    interruptible.flat_map(move |(summary, explored)| {
+        let calls = summary.path.calls().enumerate().filter(|(_, call)| call.opens_epoch).zip(1..);
+        calls.filter(move |((_, call), _)| !call.undone && search.is_hostile(call.callee) != Term::FALSE).filter_map(
+            move |((call, outside), epoch)| {
+                let path = search
+                    .may_go_on(summary.entry)
+                    .then(|| explored.flatten(terms, Some(epoch), &|cell| system.constant(terms, cell)))??;
+                let split = (0..path.events.len()).filter(|&index| matches!(path.events[index], Event::Call(_))).nth(call)?;
+                let late_writes = writes(&path.events[split..]).map(|write| (write.cell, write.site)).collect();
+                let late = terms
+                    .subterms(uses(search, &path))
+                    .into_iter()
+                    .filter_map(|term| Cell::read_by(terms, term))
+                    .filter(|&(_, epoch)| epoch > 0);
+                Some(Opening {
+                    entry: summary.entry,
+                    late_reads: late.map(|(cell, _)| cell).collect(),
+                    path: Rc::new(path),
+                    call,
+                    site: outside.site,
+                    late_writes,
+                })
+            },
+        )
+    })
+}
+
+/// What a path's course and effects depend on, but for the plain bookkeeping of who holds which asset.
+fn uses(search: &Search, path: &Path) -> Vec<Term> {
+    super::draws::deciders(search, path)
+}
+
+fn search(search: &Search) {
+    let books = Books::new(search);
+    let entries = 0..search.system.entries.len();
+    let acting = |entry: usize| search.system.paths(entry).map(|(_, path)| path).filter(|path| path.acts());
+    let reads: Vec<Vec<Cell>> =
+        entries.clone().map(|entry| search.reads(acting(entry).flat_map(|path| uses(search, path)))).collect();
+    let written: Vec<Vec<Cell>> =
+        entries.clone().map(|entry| acting(entry).flat_map(Path::writes).map(|write| write.cell).collect()).collect();
+    for opening in openings(search) {
+        let late: Vec<Cell> =
+            opening.late_writes.iter().map(|&(cell, _)| cell).filter(|cell| cell.space != Space::Purse).collect();
+        let is_affected = |&inner: &usize| {
+            search.overlap(&late, &reads[inner])
+                || search.overlap(&late, &written[inner])
+                || search.overlap(&opening.late_reads, &written[inner])
+        };
+        let is_scanned = |entry: usize| search.system.genesis.is_scanned(search.system.entries[entry].target);
+        let mut inners: Vec<usize> =
+            entries.clone().filter(is_affected).filter(|&inner| is_scanned(inner) || is_scanned(opening.entry)).collect();
+        inners.sort_by_key(|&inner| inner != opening.entry);
+        for inner in inners {
+            if search.has_reported(opening.site) {
+                break;
+            }
+            let found = search.find(Goal::new(opening.entry, CONDUCT).of_length(2), |story| tell(story, &opening, inner, &books));
+            search.report(found, |found| {
+                let (credits, tallies) = &found.parts;
+                let claim = Reentered { credits: credits.concrete(&found.model), tallies: tallies.concrete(&found.model) };
+                let again = if inner == opening.entry { "itself".to_owned() } else { search.system.entries[inner].quoted() };
+                let message = format!("calls out before it has finished, and the attacker can call {again} in between")
+                    .replace("call itself", "call it again");
+                let late = opening.first_late_write(&reads[inner], search);
+                Candidate::new(claim, opening.site, message, "the attacker calls back in here")
+                    .with_remark(late, "updated too late")
+            });
+        }
+        read_only_reentrancy::search(search, &opening);
+    }
+}
+
+fn tell<'a>(story: &mut Story<'a>, opening: &Opening, inner_entry: usize, books: &Books) -> Option<(Measure<'a>, Measure<'a>)> {
+    let (stage, terms, entry) = (story.stage, story.stage.terms, opening.entry);
+    story.endow(stage.system.entries[entry].target);
+    let conduct = Conduct { typical: false, ..CONDUCT };
+    let (outer, inner) = story.interrupt(conduct, entry, &opening.path, opening.call, inner_entry)?;
+    story.require(inner.acts_in(inner_entry))?;
+    story.prefer(terms.eq(outer.sender(), stage.address(cast::ATTACKER)));
+    story.prefer(terms.eq(inner.sender(), stage.address(cast::ATTACKER)));
+    let measure = Measure::assets(story, &cast::HOSTILE, &outer, entry).and(&cast::HOSTILE, &outer, &books.credits(stage, entry));
+    let tallies = Measure::booked(stage, &cast::HOSTILE, &outer, &books.tallies(stage, entry));
+    let (nested, nested_tallies) = (measure.of(&story.state), tallies.of(&story.state));
+    let (mut gains, mut rights) = (Vec::new(), Vec::new());
+    for [(first, first_entry), (second, second_entry)] in
+        [[(&outer, entry), (&inner, inner_entry)], [(&inner, inner_entry), (&outer, entry)]]
+    {
+        let first = first.on(outer.before.clone());
+        let second = second.on(first.after());
+        let in_turn = measure.of(&second.after());
+        gains.push(nested.beats(&in_turn));
+        let more = terms.either(nested.exceeds(&in_turn), nested_tallies.exceeds(&tallies.of(&second.after())));
+        rights.push(terms.all([first.acts_in(first_entry), terms.not(second.acts_in(second_entry)), more]));
+    }
+    let gains = terms.all(gains);
+    story.prefer(gains);
+    story.prefer(terms.lt(measure.of(&crate::search::State::First).parts[0], nested.parts[0]));
+    story.require(terms.either(gains, terms.all(rights)))?;
+    Some((measure, tallies))
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reentered {
+    credits: Vec<Booked>,
+    tallies: Vec<Booked>,
+}
+
+/// The outer call with no callback, and the inner one as a transaction of its own.
+pub(super) fn apart(nested: &Step) -> Option<[Step; 2]> {
+    let mut outer = nested.clone();
+    let call = outer.reactions.iter_mut().find_map(|reaction| reaction.callback.take())?;
+    let origin = if cast::HOSTILE.contains(&nested.origin) { nested.origin } else { call.sender };
+    let inner = Step { origin, reactions: outer.reactions.clone(), ..Step::new(Action::Call, call, nested.block) };
+    Some([outer, inner])
+}
+
+impl Judge for Reentered {
+    fn judge(&self, scenario: &Scenario, names: &Names) -> Option<Witness> {
+        let (engine, [attack]) = scenario.up_to_last()?;
+        let [outer, inner] = apart(attack)?;
+        let mut after = engine.clone().after([attack])?;
+        let nested = worth(&mut after, &cast::HOSTILE, &self.credits);
+        let (mut gain, mut gains, mut rights) = (None, true, true);
+        for [first, second] in [[&inner, &outer], [&outer, &inner]] {
+            let mut in_turn = engine.clone();
+            let only_one_works = in_turn.run(first).acts(first) & !in_turn.run(second).acts(second);
+            let fair = worth(&mut in_turn, &cast::HOSTILE, &self.credits);
+            gain = nested.gain_over(&fair);
+            gains &= gain.is_some();
+            rights &= only_one_works
+                && (nested.excess_over(&fair).is_some()
+                    || self.tallies.iter().any(|tally| tally.value(&after) > tally.value(&in_turn)));
+        }
+        let paid_in: U256 = scenario
+            .steps
+            .iter()
+            .chain([&inner])
+            .filter(|step| cast::HOSTILE.contains(&step.call.sender))
+            .map(|step| step.call.value)
+            .sum();
+        let text = match gain.filter(|_| gains) {
+            Some((0, _)) if nested.0[0] > scenario.blank().holdings(&cast::HOSTILE).0[0] => {
+                let profit = nested.0[0] - scenario.blank().holdings(&cast::HOSTILE).0[0];
+                format!("the attacker pays in {} and leaves with {}", ether(paid_in), ether(paid_in + profit))
+            }
+            Some(gain) => {
+                format!("the attacker ends with {} more than the same calls give one after another", names.amount(scenario, gain))
+            }
+            None if rights => {
+                "nested, both calls take effect; one after another, in either order, the second is refused".to_owned()
+            }
+            None => return None,
+        };
+        Some(Witness::new(text).against([outer, inner]))
+    }
+}

@@ -1,0 +1,71 @@
+//! Guards that let only certain senders through.
+
+use crate::machine::{Cell, Space};
+use crate::search::Stage;
+use crate::summary::Path;
+use indenture_term::{Memo, Op, Term};
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Role {
+    /// Holds for a sender who has the role.
+    pub condition: Term,
+    pub cell: Cell,
+    /// It is one address in a variable, and not a flag in a mapping.
+    pub single: bool,
+}
+
+pub fn roles(stage: &Stage, path: &Path) -> Vec<Role> {
+    path.conditions().filter_map(|condition| role(stage, condition)).collect()
+}
+
+/// Whether the path is closed to an ordinary user at first, and open to someone in charge.
+pub fn is_privileged(stage: &Stage, path: &Path) -> bool {
+    let caller = stage.system.template.caller;
+    let is_fixed_sender = |condition: Term| {
+        stage.terms.binary(Op::Eq, condition).is_some_and(|(a, b)| a == caller && stage.terms.value(b).is_some())
+    };
+    path.conditions().any(is_fixed_sender) || roles(stage, path).into_iter().any(|role| is_held_at_first(stage, role))
+}
+
+pub fn is_held_at_first(stage: &Stage, role: Role) -> bool {
+    let (terms, system) = (stage.terms, stage.system);
+    let holds = |sender| {
+        let condition =
+            terms.substitute(role.condition, &Memo::new([(system.template.caller, stage.address(sender))].into_iter().collect()));
+        system.genesis.at_first(terms, condition) == Term::TRUE
+    };
+    stage.senders(crate::search::Senders::Honest).into_iter().any(holds) && !holds(crate::cast::ATTACKER)
+}
+
+fn role(stage: &Stage, condition: Term) -> Option<Role> {
+    let (terms, caller) = (stage.terms, stage.system.template.caller);
+    let &[cell] = &stage.reads([condition])[..] else { return None };
+    let variables: Vec<Term> = terms.subterms([condition]).into_iter().filter(|&term| terms.op(term) == Op::Var).collect();
+    if cell.space != Space::Storage || variables != [caller] {
+        return None;
+    }
+    let single = terms.value(cell.key).is_some();
+    let is_role = if single {
+        terms.binary(Op::Eq, condition).is_some_and(|(a, b)| a == caller || b == caller)
+    } else {
+        let unset = terms.substitute(condition, &Memo::new([(cell.unknown(terms, 0), Term::ZERO)].into_iter().collect()));
+        unset == Term::FALSE && !holds_amounts(stage, cell)
+    };
+    is_role.then_some(Role { condition, cell, single })
+}
+
+/// A balance or a time isn't a role, though it may be tested against zero.
+fn holds_amounts(stage: &Stage, cell: Cell) -> bool {
+    let (terms, template) = (stage.terms, &stage.system.template);
+    let own = |term: Term| Cell::read_by(terms, term).is_some_and(|(read, _)| read.may_be(terms, cell));
+    let is_amount = |term: Term| match terms.op(term) {
+        Op::Add | Op::Sub | Op::Monus => stage.mentions([term], own),
+        _ => [template.value, template.block.timestamp, template.block.number].contains(&term),
+    };
+    let writers = stage.writers(cell);
+    let writes = writers.iter().flat_map(|&path| stage.path(path).stores()).filter(|write| write.cell.may_be(terms, cell));
+    terms
+        .reachable(writes.map(|write| write.value), |term| !matches!(terms.op(term), Op::Apply { .. }))
+        .into_iter()
+        .any(is_amount)
+}

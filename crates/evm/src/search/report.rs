@@ -1,0 +1,163 @@
+//! Judges a candidate on revm, shrinks it, and writes it up. Nothing else makes a replayed finding.
+
+use super::{Found, Search};
+use crate::cast;
+use crate::gaps::Gap;
+use crate::machine::Site;
+use crate::replay::{Counterexample, Names, Scenario, shrink};
+use crate::rules::Claim;
+use indenture_report::{Evidence, Finding, Label, Severity};
+
+pub struct Candidate {
+    pub claim: Claim,
+    pub site: Site,
+    /// Follows the function's name.
+    pub message: String,
+    /// The remark on `site`.
+    pub label: &'static str,
+    pub related: Vec<(Site, &'static str)>,
+    /// A secret that the story needs is one that an honest sender has.
+    pub known_to_sender: bool,
+}
+
+impl Candidate {
+    pub fn new(claim: impl Into<Claim>, site: Site, message: impl Into<String>, label: &'static str) -> Self {
+        Self { claim: claim.into(), site, message: message.into(), label, related: Vec::new(), known_to_sender: false }
+    }
+
+    pub fn known_to_sender(self) -> Self {
+        Self { known_to_sender: true, ..self }
+    }
+
+    pub fn with_remark(mut self, site: Option<Site>, text: &'static str) -> Self {
+        self.related.extend(site.map(|site| (site, text)));
+        self
+    }
+}
+
+impl Search<'_> {
+    /// Whether a finding at or above `medium` already stands at the site.
+    pub fn has_reported(&self, site: Site) -> bool {
+        self.findings.borrow().iter().any(|(known, finding)| *known == site && finding.severity >= Severity::Medium)
+    }
+
+    pub fn has_mentioned(&self, site: Site) -> bool {
+        self.findings.borrow().iter().any(|(known, _)| *known == site)
+    }
+
+    /// Reports what was found, if its witness holds.
+    pub fn report<T>(&self, found: Option<Found<T>>, describe: impl FnOnce(&Found<T>) -> Candidate) {
+        let Some(found) = found else { return };
+        let candidate = describe(&found);
+        if !found.needs_preimage {
+            self.replay(found.entry, candidate, found.scenario);
+        } else if candidate.known_to_sender {
+            self.report_unconfirmed(found.entry, candidate, found.scenario);
+        }
+    }
+
+    /// A scenario that doesn't even run as predicted leaves a gap.
+    fn replay(&self, entry: usize, candidate: Candidate, scenario: Scenario) {
+        let names = self.names(&scenario);
+        let Some(first) = candidate.claim.judge(&scenario, &names) else {
+            let diverged = scenario.up_to_last::<0>().is_none();
+            tracing::debug!(diverged, "no {} in {}", self.page.id, serde_json::json!(names.trace(&scenario)));
+            if diverged {
+                self.note(Gap::ReplayDiverged, entry);
+            }
+            return;
+        };
+        let severity = |witness: &crate::rules::Witness| witness.lessened_to.unwrap_or(self.page.severity);
+        let holds = |smaller: &Scenario| {
+            self.solver.budget.check().is_ok()
+                && candidate.claim.judge(smaller, &names).is_some_and(|witness| severity(&witness) == severity(&first))
+        };
+        let mut scenario =
+            if candidate.claim.shrinks() { shrink(scenario, candidate.claim.own_steps(), &holds) } else { scenario };
+        if let Some(backing) = scenario.backing.clone() {
+            if let Some(error) = backing.failure.take() {
+                self.system.genesis.chain_error.set(error).ok();
+                return;
+            }
+            scenario.backing = None;
+            backing
+                .read
+                .take()
+                .into_iter()
+                .for_each(|(address, account)| _ = scenario.accounts.entry(address).or_insert(account));
+        }
+        // What is saved is what is judged last.
+        let counterexample = Counterexample::new(self.page.id, candidate.claim.clone(), candidate.site, scenario, names);
+        let Some(witness) = counterexample.judge() else {
+            self.note(Gap::ReplayDiverged, entry);
+            return;
+        };
+        self.record(entry, &candidate, &counterexample, severity(&witness), Evidence::Replayed, witness.text);
+    }
+
+    /// For a story that holds up symbolically, but whose secret the search doesn't have.
+    fn report_unconfirmed(&self, entry: usize, candidate: Candidate, scenario: Scenario) {
+        let names = self.names(&scenario);
+        let counterexample = Counterexample::new(self.page.id, candidate.claim.clone(), candidate.site, scenario, names);
+        let why = "it takes the preimage of a hash, which only the honest sender knows".to_owned();
+        self.record(entry, &candidate, &counterexample, self.page.severity, Evidence::Unconfirmed, why);
+    }
+
+    fn record(
+        &self,
+        entry: usize,
+        candidate: &Candidate,
+        counterexample: &Counterexample,
+        severity: Severity,
+        evidence: Evidence,
+        witness: String,
+    ) {
+        let function = if candidate.site.code.init { "constructor" } else { &self.system.entries[entry].name };
+        let trail = counterexample.trail();
+        let locate = |site: Site| {
+            let before = trail.iter().position(|&run| run == site).map_or(&[][..], |first| &trail[..first]);
+            self.sources.location(self.sources.own_place(site, before), function)
+        };
+        let location = locate(candidate.site);
+        let related = candidate.related.iter().map(|&(site, text)| Label { location: locate(site), text: text.to_owned() });
+        let finding = Finding {
+            rule: self.page.id.to_owned(),
+            severity,
+            evidence,
+            message: format!("`{function}` {}", candidate.message),
+            label: candidate.label.to_owned(),
+            related: related.filter(|label| label.location != location).collect(),
+            location,
+            witness,
+            trace: counterexample.names.trace(&counterexample.scenario),
+            help: self.page.help.to_owned(),
+            counterexample: (evidence == Evidence::Replayed).then(|| serde_json::to_value(counterexample).ok()).flatten(),
+        };
+        let place = |finding: &Finding| (finding.location.file.clone(), finding.location.line.or(finding.location.pc));
+        let mut findings = self.findings.borrow_mut();
+        if !findings.iter().any(|(_, known)| place(known) == place(&finding) && known.severity >= severity) {
+            findings.retain(|(_, known)| place(known) != place(&finding));
+            findings.push((candidate.site, finding));
+        }
+    }
+
+    pub fn names(&self, scenario: &Scenario) -> Names {
+        let genesis = &self.system.genesis;
+        let numbered = |kind: &'static str| (1..).map(move |number| format!("{kind}{number}"));
+        let outsiders = scenario.puppets.iter().copied().zip(numbered("contract"));
+        let parties = genesis.parties.iter().copied().zip(numbered("party"));
+        let tokens = scenario.outside_tokens.iter().copied().zip(numbered("token"));
+        let people = cast::PEOPLE.into_iter().zip(["deployer", "user", "attacker", "accomplice"].map(str::to_owned));
+        let contracts = genesis.contracts.iter().map(|contract| (contract.address, contract.name.clone()));
+        Names {
+            subject: genesis.contracts.first().map(|contract| contract.address).unwrap_or_default(),
+            accounts: outsiders.chain(parties).chain(tokens).chain(people).chain(contracts).collect(),
+            functions: genesis.contracts.iter().map(|contract| (contract.address, contract.signatures.clone())).collect(),
+            constructors: genesis
+                .deployments
+                .iter()
+                .map(|deployed| (deployed.address, (deployed.code_len, deployed.parameters.clone())))
+                .collect(),
+        }
+    }
+}

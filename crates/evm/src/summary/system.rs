@@ -1,0 +1,163 @@
+//! The contracts as a transition system: a first state, and paths that lead from any state to the next.
+
+use super::{Path, Template};
+use crate::cast;
+use crate::gaps::{Gap, Gaps};
+use crate::genesis::Genesis;
+use crate::machine::{Bytes, Cell, Meaning, Space};
+use alloy_primitives::Address;
+use indenture_report::Coverage;
+use indenture_solver::Budget;
+use indenture_term::{Op, Term, Terms};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// Accounts besides the deployer and the user that may send honest transactions.
+const MOST_ROLE_HOLDERS: usize = 6;
+
+/// One function, with one shape of arguments.
+pub struct Entry {
+    pub target: Address,
+    pub name: String,
+    pub selector: Option<u32>,
+    pub calldata: Bytes,
+    /// Indices into [`System::summaries`].
+    pub paths: Range<usize>,
+}
+
+impl Entry {
+    pub fn quoted(&self) -> String {
+        format!("`{}`", self.name)
+    }
+}
+
+pub struct Summary {
+    pub entry: usize,
+    /// When nobody calls back.
+    pub path: Path,
+    /// As it was explored, if somebody can call back.
+    pub interruptible: Option<Path>,
+}
+
+pub struct System {
+    pub genesis: Genesis,
+    pub template: Template,
+    pub meanings: FxHashMap<Term, Meaning>,
+    pub entries: Vec<Entry>,
+    pub summaries: Vec<Summary>,
+    /// Each cell that a committing path writes, with those paths.
+    pub written: Vec<(Cell, Vec<usize>)>,
+    /// Honest senders besides the deployer and the user: those that the code singles out.
+    pub role_holders: Vec<Address>,
+    pub coverage: Coverage,
+    pub paths_explored: u64,
+}
+
+impl System {
+    #[expect(clippy::too_many_arguments)]
+    pub(super) fn new(
+        terms: &Terms,
+        genesis: Genesis,
+        template: Template,
+        meanings: FxHashMap<Term, Meaning>,
+        entries: Vec<Entry>,
+        explored: Vec<(usize, Path)>,
+        budget: &Budget,
+        gaps: &mut Gaps,
+    ) -> Self {
+        let mut within_budget =
+            |entry: usize| budget.check().map_err(|exhausted| gaps.note(exhausted, entries[entry].quoted())).is_ok();
+        let summarise = |(entry, path): (usize, Path)| {
+            let flat = within_budget(entry).then(|| path.flatten(terms, None, &|_| None))??;
+            let can_call_back = path.calls().any(|call| call.opens_epoch);
+            let interruptible = can_call_back.then_some(path);
+            Some(Summary { entry, path: flat, interruptible })
+        };
+        let summaries = explored.into_iter().filter_map(summarise).collect();
+        let (written, role_holders, coverage) = Default::default();
+        let mut system =
+            Self { genesis, template, meanings, entries, summaries, written, role_holders, coverage, paths_explored: 0 };
+        system.index();
+        let compared = system.compared_with_caller(terms);
+        system.genesis.complete(terms, &system.summaries, &system.meanings, &compared);
+        system.fold_constants(terms, budget);
+        system.index();
+        system.role_holders = system.find_role_holders(terms);
+        for summary in &system.summaries {
+            if summary.path.calls().any(|call| call.delegated && call.callee != Term::ZERO) {
+                gaps.note(Gap::DelegatesOutside, system.entries[summary.entry].quoted());
+            }
+        }
+        system
+    }
+
+    pub fn paths(&self, entry: usize) -> impl Iterator<Item = (usize, &Path)> {
+        self.entries[entry].paths.clone().map(|index| (index, &self.summaries[index].path))
+    }
+
+    /// The paths that may write the cell, in order.
+    pub fn writers(&self, terms: &Terms, cell: Cell) -> Vec<usize> {
+        let aliases = self.written.iter().filter(|(written, _)| written.may_be(terms, cell));
+        let mut writers: Vec<usize> = aliases.flat_map(|(_, paths)| paths.iter().copied()).collect();
+        writers.sort_unstable();
+        writers.dedup();
+        writers
+    }
+
+    /// The value of a storage cell that nothing writes.
+    pub fn constant(&self, terms: &Terms, cell: Cell) -> Option<Term> {
+        let fixed = cell.space == Space::Storage && !self.written.iter().any(|(written, _)| written.may_be(terms, cell));
+        fixed.then(|| self.genesis.value(terms, cell))
+    }
+
+    fn index(&mut self) {
+        let mut written: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
+        self.entries.iter_mut().for_each(|entry| entry.paths = 0..0);
+        for (index, summary) in self.summaries.iter().enumerate() {
+            let paths = &mut self.entries[summary.entry].paths;
+            *paths = if paths.end == 0 { index } else { paths.start }..index + 1;
+            for write in summary.path.writes().filter(|_| summary.path.commits()) {
+                written.entry(write.cell).or_default().push(index);
+            }
+        }
+        self.written = written.into_iter().collect();
+    }
+
+    fn fold_constants(&mut self, terms: &Terms, budget: &Budget) {
+        let known: RefCell<FxHashMap<Cell, Option<Term>>> = RefCell::default();
+        let summaries = std::mem::take(&mut self.summaries);
+        let constants = |cell: Cell| *known.borrow_mut().entry(cell).or_insert_with(|| self.constant(terms, cell));
+        let fold = |summary: Summary| match budget.check() {
+            Ok(()) => Some(Summary { path: summary.path.flatten(terms, None, &constants)?, ..summary }),
+            Err(_) => Some(summary),
+        };
+        self.summaries = summaries.into_iter().filter_map(fold).collect();
+    }
+
+    /// What the guards compare the sender or the origin with.
+    fn compared_with_caller(&self, terms: &Terms) -> Vec<Term> {
+        let senders = [self.template.caller, self.template.origin];
+        let conditions = self.summaries.iter().flat_map(|summary| summary.path.conditions());
+        let comparisons = terms.subterms(conditions).into_iter().filter_map(|term| terms.binary(Op::Eq, term));
+        comparisons.filter_map(|(a, b)| if senders.contains(&a) { Some(b) } else { senders.contains(&b).then_some(a) }).collect()
+    }
+
+    fn find_role_holders(&self, terms: &Terms) -> Vec<Address> {
+        let at_first = |term: Term| terms.value(self.genesis.at_first(terms, term)).map(cast::address);
+        let calls = self.summaries.iter().flat_map(|summary| summary.path.calls());
+        let services: Vec<Address> =
+            calls.filter(|call| !call.input.is_empty()).filter_map(|call| at_first(call.callee)).collect();
+        let parties = self.genesis.parties.iter().copied().filter(|party| !services.contains(party));
+        let mut holders = Vec::new();
+        for address in self.compared_with_caller(terms).into_iter().filter_map(at_first).chain(parties) {
+            let can_send = terms.range(self.template.caller).contains(cast::word(address)) && !self.genesis.is_deployed(address);
+            if can_send && !cast::PEOPLE.contains(&address) && !holders.contains(&address) {
+                holders.push(address);
+            }
+        }
+        holders.truncate(MOST_ROLE_HOLDERS);
+        holders
+    }
+}
