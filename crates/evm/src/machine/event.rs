@@ -140,11 +140,11 @@ impl Event {
             }
             Event::Wrap(Wrap { operands: [a, b], result, condition, .. }) => (vec![a, b, result, condition], vec![]),
             Event::Log { topics, data, .. } => (topics.iter_mut().collect(), vec![data]),
-            Event::Observe { value, argument, .. } => (argument.iter_mut().chain([value]).collect(), vec![]),
+            Event::Observe { value, argument: Some(number), .. } => (vec![value, number], vec![]),
             Event::Recover { digest, signature: [v, r, s], signer } => (vec![digest, v, r, s, signer], vec![]),
             Event::Compute { input, output, .. } => (output.iter_mut().collect(), vec![input]),
             Event::LoopBound { condition, .. } => (vec![condition], vec![]),
-            Event::FailedCall(_) | Event::SelfDestruct { .. } | Event::Create { .. } => (vec![], vec![]),
+            Event::Observe { .. } | Event::FailedCall(_) | Event::SelfDestruct { .. } | Event::Create { .. } => (vec![], vec![]),
         };
         words.into_iter().for_each(|word| *word = change(*word));
         strings.into_iter().for_each(|bytes| *bytes = bytes.map(terms, &mut *change));

@@ -131,7 +131,7 @@ fn search(search: &Search) {
 fn tell<'a>(story: &mut Story<'a>, opening: &Opening, inner_entry: usize, books: &Books) -> Option<(Measure<'a>, Measure<'a>)> {
     let (stage, terms, entry) = (story.stage, story.stage.terms, opening.entry);
     story.endow(stage.system.entries[entry].target);
-    let conduct = Conduct { typical: false, ..CONDUCT };
+    let conduct = Conduct { typical: false, wraps: true, ..CONDUCT };
     let (outer, inner) = story.interrupt(conduct, entry, &opening.path, opening.call, inner_entry)?;
     story.require(inner.acts_in(inner_entry))?;
     story.prefer(terms.eq(outer.sender(), stage.address(cast::ATTACKER)));

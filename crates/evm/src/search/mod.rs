@@ -147,6 +147,7 @@ impl<'a> Search<'a> {
             told.as_ref().map_or(Answer::Unsat, |(story, _)| self.solver.solve(&story.required, effort))
         };
         self.may_go_on(goal.entry).then_some(())?;
+        let _span = tracing::debug_span!("goal", rule = self.page.id, function = self.system.entries[goal.entry].name).entered();
         let anywhere = told(Story::new(self.stage, self.settings.fork, true, goal.prefix.typical));
         let mut open = Vec::new();
         for length in 0..=longest {

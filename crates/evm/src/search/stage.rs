@@ -91,10 +91,6 @@ impl<'a> Stage<'a> {
         self.mentions([cell.key], |term| term == self.system.template.caller)
     }
 
-    pub fn is_contract(&self, account: Term) -> bool {
-        self.terms.value(account).is_some_and(|word| self.system.genesis.is_deployed(cast::address(word)))
-    }
-
     /// Payments other than what the sender pays in.
     pub fn payouts<'p>(&self, path: &'p Path) -> impl Iterator<Item = &'p Payment> {
         path.payments().filter(|payment| payment.from != self.system.template.caller)

@@ -7,6 +7,8 @@ use indenture_solver::Facts;
 use indenture_term::{Memo, Op, Substitution, Term, Terms};
 use rustc_hash::FxHashSet;
 
+const SHOWN_DEPTH: usize = 6;
+
 #[derive(Clone, Debug)]
 pub struct Path {
     pub guards: Vec<Guard>,
@@ -75,6 +77,16 @@ impl Path {
             found.extend(output.sources());
         }
         found
+    }
+
+    /// Its guards and writes, for logs.
+    pub fn show(&self, terms: &Terms) -> String {
+        let show = |term: Term| terms.show(term, SHOWN_DEPTH);
+        let guards = self.guards.iter().map(|guard| format!("\n  {}: if {}", guard.site.pc, show(guard.condition)));
+        let writes = self.writes().map(|Write { cell, value, site }| {
+            format!("\n  {}: {:?}[{}] = {}", site.pc, cell.space, show(cell.key), show(*value))
+        });
+        guards.chain(writes).collect()
     }
 
     /// The first word that the path returns.

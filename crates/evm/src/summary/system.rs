@@ -86,6 +86,12 @@ impl System {
         system.index();
         system.role_holders = system.find_role_holders(terms);
         for summary in &system.summaries {
+            tracing::trace!(
+                "{} commits={}{}",
+                system.entries[summary.entry].name,
+                summary.path.commits(),
+                summary.path.show(terms)
+            );
             if summary.path.calls().any(|call| call.delegated && call.callee != Term::ZERO) {
                 gaps.note(Gap::DelegatesOutside, system.entries[summary.entry].quoted());
             }
