@@ -3,7 +3,7 @@
 //! Branches are pruned by intervals alone. A path that can't be taken does no harm: every use of it is solved.
 
 use crate::gaps::Gap;
-use crate::machine::{Context, Ending, Event, Machine, Stop};
+use crate::machine::{Cell, Context, Ending, Event, Machine, Stop};
 use alloy_primitives::U256;
 use indenture_solver::{Answer, Effort, Solver};
 use indenture_term::{Memo, Op, Term};
@@ -130,7 +130,13 @@ impl<'a> Explorer<'a> {
             let fails = matches!(stop, Stop::Ended(Ending::Reverted(_) | Ending::Invalid | Ending::Faulted));
             leaving.stop = Some(stop);
             if !fails {
-                leaving.machine.events.push(Event::LoopBound { site, condition: literal(last) });
+                let cells = cx
+                    .terms
+                    .subterms([condition])
+                    .into_iter()
+                    .filter_map(|term| Some(Cell::read_by(cx.terms, term)?.0))
+                    .collect();
+                leaving.machine.events.push(Event::LoopBound { site, cells });
                 again = None;
             }
         }

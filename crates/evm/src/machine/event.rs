@@ -116,10 +116,10 @@ pub enum Event {
         input: Bytes,
         output: Vec<Term>,
     },
-    /// The loop bound kept the path from going round again, as `condition` would have had it.
+    /// The loop bound kept the path from going round again. Whether it does depends on `cells`.
     LoopBound {
         site: Site,
-        condition: Term,
+        cells: Vec<Cell>,
     },
 }
 
@@ -143,8 +143,12 @@ impl Event {
             Event::Observe { value, argument: Some(number), .. } => (vec![value, number], vec![]),
             Event::Recover { digest, signature: [v, r, s], signer } => (vec![digest, v, r, s, signer], vec![]),
             Event::Compute { input, output, .. } => (output.iter_mut().collect(), vec![input]),
-            Event::LoopBound { condition, .. } => (vec![condition], vec![]),
-            Event::Observe { .. } | Event::FailedCall(_) | Event::SelfDestruct { .. } | Event::Create { .. } => (vec![], vec![]),
+
+            Event::Observe { .. }
+            | Event::LoopBound { .. }
+            | Event::FailedCall(_)
+            | Event::SelfDestruct { .. }
+            | Event::Create { .. } => (vec![], vec![]),
         };
         words.into_iter().for_each(|word| *word = change(*word));
         strings.into_iter().for_each(|bytes| *bytes = bytes.map(terms, &mut *change));

@@ -150,7 +150,7 @@ fn grown_loop(search: &Search) {
     let terms = search.terms;
     let loops = search.scanned_paths().filter(|(_, path)| path.acts()).flat_map(|(index, path)| {
         let bound = |event: &Event| {
-            if let Event::LoopBound { site, condition } = event { Some((*site, search.reads([*condition]))) } else { None }
+            if let Event::LoopBound { site, cells } = event { Some((*site, cells.clone())) } else { None }
         };
         path.events.iter().filter_map(bound).map(move |(site, cells)| ((search.entry_of(index), site), cells))
     });

@@ -107,7 +107,8 @@ fn asks_for_answer(search: &Search, path: &Path) -> bool {
 
 fn tell(story: &mut Story, entry: usize, paths: &[(usize, Term)], of_ether: bool, angle: Angle) -> Option<()> {
     let (stage, terms) = (story.stage, story.stage.terms);
-    let conduct = if angle == Angle::Diverted { CONDUCT.by(Senders::Honest) } else { CONDUCT.by_attacker() };
+    let conduct =
+        if angle == Angle::Diverted { CONDUCT.by(Senders::Honest) } else { Conduct { wraps: true, ..CONDUCT }.by_attacker() };
     let last = story.send(conduct.last(), entry);
     story.require(last.takes_any(paths.iter().copied()))?;
     let assets = Measure::assets(story, &cast::HOSTILE, &last, entry);

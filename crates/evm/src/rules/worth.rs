@@ -107,6 +107,9 @@ fn changed(stage: &Stage, path: &Path, lowered: bool) -> Vec<Quantity> {
     let mut found = Vec::new();
     for write in path.stores().filter(|write| stage.is_keyed_by_caller(write.cell)) {
         let parts = terms.reachable([write.value], |term| !matches!(terms.op(term), Op::Apply { .. }));
+        // A sum that starts from a known value is folded into a constant.
+        let is_set = !lowered && terms.value(write.value).is_some_and(|value| !value.is_zero());
+        found.extend(is_set.then_some(Quantity { cell: write.cell, low: 0, len: 256 }));
         found.extend(
             parts.into_iter().flat_map(operands).filter_map(|term| quantity(stage, term)).filter(|own| own.cell == write.cell),
         );

@@ -76,7 +76,9 @@ impl<'a> Story<'a> {
 
     /// `None` if the condition is plainly false.
     #[must_use]
+    #[track_caller]
     pub fn require(&mut self, condition: Term) -> Option<()> {
+        tracing::trace!("{} requires {}", std::panic::Location::caller(), self.stage.terms.show(condition, 4));
         self.required.push(condition);
         (condition != Term::FALSE).then_some(())
     }
