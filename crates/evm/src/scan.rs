@@ -30,7 +30,10 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
     let genesis = match subject {
         Subject::Contract(index) => deployer.contract(*index),
         Subject::Deployed { chain, address } => deployer.on_chain(chain.clone(), &[*address], Vec::new()),
-        Subject::Fixture(_) => return failed("fixtures".into()),
+        Subject::Fixture(index) => match crate::fixture::genesis(deployer, &terms, bundle, *index, settings) {
+            Ok(genesis) => genesis,
+            Err(error) => return failed(error),
+        },
     };
     if let (Subject::Deployed { address, .. }, None, []) = (subject, genesis.chain_error.get(), &genesis.contracts[..]) {
         return failed(format!("there is no contract at {address}"));

@@ -16,6 +16,7 @@ pub use database::Backing;
 pub use engine::{Engine, Holdings, Outcome};
 pub use narrate::{Names, duration, ether, number};
 pub use observer::{Hit, Probe};
+pub use puppet::{COUNTER, FRAMES, Transaction};
 pub use scenario::{Action, BlockValues, Call, Reaction, Scenario, Step, StoredAccount};
 pub use shrink::shrink;
 pub use token::starting_ledger;

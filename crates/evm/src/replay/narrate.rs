@@ -98,7 +98,7 @@ impl Names {
         trace
     }
 
-    fn step(&self, step: &Step) -> TraceStep {
+    pub fn step(&self, step: &Step) -> TraceStep {
         let mut told = self.call(&step.call);
         match step.action {
             Action::Call => {}
