@@ -17,7 +17,7 @@ use indenture_evm::input::Bundle;
 use indenture_toolchain::Toolchain;
 
 pub use error::{LoadError, Place};
-pub use project::is_project;
+pub use project::{is_auxiliary, is_project};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {

@@ -21,6 +21,7 @@ use crate::{LoadError, LoadOptions};
 enum Form {
     Artifact,
     BuildInfo,
+    Combined,
     StandardInput,
     StandardOutput,
 }
@@ -52,7 +53,7 @@ impl<'a> Document<'a> {
     fn form(&self) -> Option<Form> {
         let has = |key: &str| self.fields.contains_key(key);
         let has_object = |key: &str| self.fields.get(key).is_some_and(|value| value.get().starts_with('{'));
-        let is_combined_json = has("sourceList") || has("version");
+        let is_combined_json = has("sourceList") || (has("version") && self.text.contains("\"bin"));
         let has_diagnostics = self.fields.get("errors").is_some_and(|errors| errors.get().contains("\"formattedMessage\""));
         if has("bytecode") || has("deployedBytecode") || has_object("evm") {
             Some(Form::Artifact)
@@ -60,7 +61,9 @@ impl<'a> Document<'a> {
             Some(Form::BuildInfo)
         } else if has("language") && has_object("sources") && !has("compiler") {
             Some(Form::StandardInput)
-        } else if (has_object("contracts") && has_object("sources") && !is_combined_json) || has_diagnostics {
+        } else if has_object("contracts") && is_combined_json {
+            Some(Form::Combined)
+        } else if (has_object("contracts") && has_object("sources")) || has_diagnostics {
             Some(Form::StandardOutput)
         } else {
             None
@@ -84,6 +87,7 @@ pub fn load(input: &Input, options: &LoadOptions, toolchain: &Toolchain) -> Resu
     match document.form() {
         Some(Form::Artifact) => reader.artifact(&document),
         Some(Form::BuildInfo) => reader.build_info(&document)?.into_bundle(&document),
+        Some(Form::Combined) => reader.combined_output(&document)?.into_bundle(&document),
         Some(Form::StandardInput) => reader.standard_input(&document),
         Some(Form::StandardOutput) => reader.standard_output(&document)?.into_bundle(&document),
         None => Err(document.invalid("this is neither an artifact with bytecode, nor full build info, nor solc's standard JSON")),

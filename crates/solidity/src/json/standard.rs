@@ -1,4 +1,4 @@
-//! solc's standard JSON input and output, and build info, which holds both.
+//! solc's standard JSON input and output, build info, which holds both, and combined JSON.
 
 use std::collections::BTreeMap;
 
@@ -49,11 +49,19 @@ impl Reader<'_> {
     }
 
     pub(super) fn standard_output(&self, document: &Document) -> Result<Prebuilt, LoadError> {
-        let compiled = self.output(document, document.text)?;
+        Ok(self.with_recorded_texts(self.output(document, document.text)?))
+    }
+
+    pub(super) fn combined_output(&self, document: &Document) -> Result<Prebuilt, LoadError> {
+        let compiled = Compiled::read_combined(document.text);
+        Ok(self.with_recorded_texts(compiled.map_err(|cause| document.invalid(format!("not solc's combined JSON: {cause}")))?))
+    }
+
+    fn with_recorded_texts(&self, compiled: Compiled) -> Prebuilt {
         let all = compiled.contracts.values().flat_map(BTreeMap::values);
         let recorded = all.filter_map(|contract| serde_json::from_str::<Metadata>(contract.metadata.as_ref()?).ok());
         let texts = self.verified_texts(recorded.flat_map(|metadata| metadata.sources).collect());
-        Ok(Prebuilt { compiled, texts })
+        Prebuilt { compiled, texts }
     }
 
     pub(super) fn build_info(&self, document: &Document) -> Result<Prebuilt, LoadError> {

@@ -3,6 +3,7 @@
 pub mod abi;
 mod assemble;
 mod ast;
+mod combined;
 mod diagnostic;
 mod source_map;
 
