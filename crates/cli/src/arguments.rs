@@ -6,7 +6,7 @@ use indenture::report::graph::GraphFormat;
 use indenture::report::render::Format;
 use indenture::{Address, ChainState, Config, Error, Filters, Fork, Limit, Request, Timeout};
 use serde::de::{DeserializeOwned, IntoDeserializer};
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 const EXIT_CODES: &str = "Exit codes: 0 clean, 1 a replayed attack, 2 bad input, 3 inconclusive, 4 a fault in this program.";
@@ -115,9 +115,12 @@ pub struct Search {
     /// Limit work instead of time, for the same report on any machine
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
-    /// Transactions in a sequence [default: 4]
+    /// Transactions in a sequence, at most 32 [default: 4]
     #[arg(long, value_name = "N")]
     depth: Option<NonZeroUsize>,
+    /// Multiplies the paths per function and the solver's steps per question, at most 1000 [default: 1]
+    #[arg(long, value_name = "N")]
+    effort: Option<NonZeroU32>,
     /// Only this contract, even a library, a dependency or a test; may be repeated
     #[arg(long, value_name = "NAME")]
     contract: Vec<String>,
@@ -162,6 +165,7 @@ impl Search {
             },
             limit: limit(self.budget, self.timeout).or(limit(config.budget, config.timeout)).unwrap_or_default(),
             depth: self.depth.or(config.depth),
+            effort: self.effort.or(config.effort),
             fork: self.fork.or(config.fork),
             remappings: either(self.remap, config.remap),
             jobs: self.jobs.or(config.jobs),

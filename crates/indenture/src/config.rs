@@ -5,7 +5,7 @@ use indenture_report::Severity;
 use indenture_report::render::Format;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Component, Path, PathBuf};
 use toml::Spanned;
 
@@ -28,6 +28,7 @@ pub struct Config {
     pub timeout: Option<Timeout>,
     pub budget: Option<u64>,
     pub depth: Option<NonZeroUsize>,
+    pub effort: Option<NonZeroU32>,
     #[serde(deserialize_with = "one_or_many")]
     pub contract: Vec<String>,
     pub r#match: Option<String>,

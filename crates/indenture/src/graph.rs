@@ -40,5 +40,6 @@ pub fn graph(request: &Request, scan: bool, progress: &(dyn Fn(Progress) + Sync)
 }
 
 fn flagged_path(finding: &Finding) -> FlaggedPath {
-    FlaggedPath { rule: finding.rule.clone(), pc: finding.location.pc, pcs: finding.location.pc.into_iter().collect() }
+    let run = finding.counterexample.iter().flat_map(indenture_evm::flagged_pcs);
+    FlaggedPath { rule: finding.rule.clone(), pc: finding.location.pc, pcs: run.collect() }
 }

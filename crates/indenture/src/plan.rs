@@ -7,7 +7,7 @@ use crate::{ChainState, Request};
 use indenture_evm::Subject;
 use indenture_evm::input::{AllocState, Bundle, Chain, Contract, RpcChain, implementation};
 use indenture_report::SubjectResult;
-use indenture_solidity::{LoadOptions, Loaded};
+use indenture_solidity::{LoadOptions, Loaded, is_auxiliary};
 use indenture_toolchain::Toolchain;
 use std::error::Error;
 use std::path::Path;
@@ -57,7 +57,11 @@ impl Planner {
 
     pub fn of_path(&self, path: &Path, deadline: Option<Instant>) -> Plan {
         let mut plan = Plan::default();
-        for bundle in self.load(path, deadline, &mut plan.failures).into_iter().map(Arc::new) {
+        let mut bundles = self.load(path, deadline, &mut plan.failures);
+        if self.request.setup.is_some() {
+            bundles.iter_mut().for_each(|bundle| mark_by_place(bundle, path));
+        }
+        for bundle in bundles.into_iter().map(Arc::new) {
             for (index, contract) in bundle.contracts.iter().enumerate() {
                 let (taken, subject) = match &self.request.setup {
                     Some(name) => (contract.name == *name, Subject::Fixture(index)),
@@ -69,6 +73,10 @@ impl Planner {
                 }
             }
         }
+        // Tests are compiled apart, with their own copies of what they import.
+        let is_own = |task: &Task| task.contract().is_some_and(|contract| !contract.auxiliary);
+        let own: Vec<String> = plan.tasks.iter().filter(|task| is_own(task)).map(|task| task.name.clone()).collect();
+        plan.tasks.retain(|task| is_own(task) || !own.contains(&task.name));
         plan
     }
 
@@ -94,6 +102,16 @@ impl Planner {
             false => SubjectResult::failed(&input, "", error.to_string()),
         }));
         loaded.bundles
+    }
+}
+
+/// A fixture imports the contracts that are to be scanned, so only a file's place can tell that it is a mock or a dependency.
+fn mark_by_place(bundle: &mut Bundle, input: &Path) {
+    for contract in &mut bundle.contracts {
+        let Some(file) = contract.source.and_then(|source| bundle.sources.get(source)).map(|file| Path::new(&file.path)) else {
+            continue;
+        };
+        contract.auxiliary = is_auxiliary(file.strip_prefix(input).ok().filter(|_| input.is_dir()).unwrap_or(file));
     }
 }
 

@@ -3,10 +3,13 @@
 use crate::{Error, Fork};
 use alloy_primitives::Address;
 use serde::Deserialize;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
+
+const MOST_DEPTH: usize = 32;
+const MOST_EFFORT: u32 = 1000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -18,6 +21,8 @@ pub struct Request {
     pub filters: Filters,
     pub limit: Limit,
     pub depth: Option<NonZeroUsize>,
+    /// Multiplies the paths followed per function and the solver's steps per question.
+    pub effort: Option<NonZeroU32>,
     pub fork: Option<Fork>,
     /// `prefix=path`, as solc takes them.
     pub remappings: Vec<String>,
@@ -36,6 +41,8 @@ impl Request {
             (Some(ChainState::Rpc { .. }), _) if self.offline => "--offline forbids --rpc",
             (Some(_), Some(_)) => "--setup and a chain's state both give the first state; choose one",
             (Some(_), _) if picks_by_name => "deployed contracts are picked with --address, not with --contract or --match",
+            _ if self.depth.is_some_and(|depth| depth.get() > MOST_DEPTH) => &format!("--depth is at most {MOST_DEPTH}"),
+            _ if self.effort.is_some_and(|effort| effort.get() > MOST_EFFORT) => &format!("--effort is at most {MOST_EFFORT}"),
             _ if self.remappings.iter().any(|remapping| !remapping.contains('=')) => "--remap takes PREFIX=PATH",
             _ => return Ok(()),
         };

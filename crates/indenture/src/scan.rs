@@ -144,6 +144,7 @@ impl<'a> Scanner<'a> {
         let mut settings = Settings { deadline: share, rules: request.filters.rules.clone(), ..Settings::default() };
         settings.fork = request.fork.map_or(settings.fork, |fork| fork.0);
         settings.depth = request.depth.map_or(settings.depth, usize::from);
+        settings.effort = request.effort.map_or(settings.effort, u32::from);
         if let Limit::Budget(units) = request.limit {
             settings.budget = Some(units);
         }
