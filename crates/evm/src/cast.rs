@@ -3,12 +3,14 @@
 use alloy_primitives::{Address, B256, U256, address, uint};
 use k256::ecdsa::SigningKey;
 
-/// These have the private keys 1 to 4, so that replay can sign for them.
 pub const DEPLOYER: Address = address!("0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf");
 pub const USER: Address = address!("0x2B5AD5c4795c026514f8317c7a215E218DcCD6cF");
-pub const ATTACKER: Address = address!("0x6813Eb9362372EEF6200f3b1dbC3f819671cBA69");
-/// A second account of the attacker's.
-pub const ACCOMPLICE: Address = address!("0x1efF47bc3a10a45D4B230B5d10E37751FE6AA718");
+/// The attacker's two accounts lie above all honest ones, so that a range can tell them apart.
+pub const ATTACKER: Address = address!("0xffff9c93077373f72f4943fda614b3cbf897b007");
+pub const ACCOMPLICE: Address = address!("0xffff6424f19ec62164e98f6be3b0b3cddb59a77c");
+pub const LAST_HONEST_ACCOUNT: U256 = uint!(0xfffeffffffffffffffffffffffffffffffffffff_U256);
+/// The private keys of [`PEOPLE`], so that replay can sign for them.
+const PEOPLES_KEYS: [usize; 4] = [1, 2, 13_881, 59_954];
 
 pub const PEOPLE: [Address; 4] = [DEPLOYER, USER, ATTACKER, ACCOMPLICE];
 pub const HOSTILE: [Address; 2] = [ATTACKER, ACCOMPLICE];
@@ -39,7 +41,11 @@ pub fn party(index: usize) -> Address {
 
 /// `v`, `r` and `s`, if the signer is one of the people or parties.
 pub fn sign(signer: Address, digest: B256) -> Option<[U256; 3]> {
-    let key = (1..=KEYS).filter_map(key).find(|key| Address::from_private_key(key) == signer)?;
+    let key = PEOPLES_KEYS
+        .into_iter()
+        .chain(PEOPLE.len()..=KEYS)
+        .filter_map(key)
+        .find(|key| Address::from_private_key(key) == signer)?;
     let (signature, recovery) = key.sign_prehash_recoverable(digest.as_slice()).ok()?;
     let (r, s) = signature.split_bytes();
     Some([U256::from(27 + recovery.to_byte()), U256::from_be_slice(&r), U256::from_be_slice(&s)])

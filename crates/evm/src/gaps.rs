@@ -62,7 +62,9 @@ fn reason(gap: &Gap, places: &BTreeSet<String>) -> Reason {
     }
     let (kind, message) = match gap {
         Gap::Time => (ReasonKind::Timeout, format!("time ran out at {listed}; raise --timeout")),
-        Gap::Work => (ReasonKind::Budget, format!("the budget ran out at {listed}; raise --budget")),
+        Gap::Work => {
+            (ReasonKind::Budget, format!("the work allowed ran out at {listed}; raise --effort, and --budget if it is set"))
+        }
         Gap::TooHard => (ReasonKind::SolverGaveUp, format!("the solver gave up on {listed}; raise --effort or lower --depth")),
         Gap::SolverFailed(cause) => {
             (ReasonKind::SolverGaveUp, format!("the solver failed on {listed} ({cause}); run `indenture doctor`"))

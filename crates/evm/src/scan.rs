@@ -19,6 +19,8 @@ use std::time::Instant;
 
 /// Summaries may take one part in this many of the budget, so that the rules get their turn.
 const SUMMARY_SHARE: usize = 2;
+/// At the least effort. It is about a second and a half, and also bounds the memory that terms take.
+const WORK_PER_RULE: u64 = 24_000_000;
 
 /// Searches for attacks on the subject. The caller fills in `input` and `subject`, and an empty `Location::file`.
 pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &Workers) -> SubjectResult {
@@ -58,7 +60,7 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
         tracing::debug!("{} took {:.1?} and {} queries", rule.page.id, started.elapsed(), solver.queries());
         (search.finish(), solver.queries())
     };
-    let budgets = vec![budget.part(rules.len()); rules.len()];
+    let budgets = vec![budget.part(rules.len()).at_most(WORK_PER_RULE * u64::from(settings.effort)); rules.len()];
     let outcomes: Vec<_> = rules.par_iter().zip(budgets).with_max_len(1).map(run).collect();
     let mut findings = Vec::new();
     for ((found, missed), queries) in outcomes {

@@ -33,6 +33,15 @@ impl Budget {
         Self { deadline, ..self.part(parts) }
     }
 
+    /// The same, with no more work than this.
+    pub fn at_most(self, work: u64) -> Self {
+        Self { limit: Some(self.limit.map_or(work, |limit| limit.min(work))), ..self }
+    }
+
+    pub fn work_left(&self) -> u64 {
+        self.limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.spent()))
+    }
+
     pub fn spend(&self, work: u64) {
         self.spent.set(self.spent().saturating_add(work));
     }

@@ -68,7 +68,7 @@ impl<'a> Solver<'a> {
     }
 
     fn solve_within(&self, conditions: &[Term], effort: Effort, hash_levels: usize) -> Answer {
-        let conjuncts = propagate(self.terms, conditions);
+        let conjuncts = propagate(self.terms, conditions, self.budget);
         let mut facts = Facts::default();
         // Twice, since a later conjunct can tell more about an earlier one.
         if !conjuncts.iter().chain(&conjuncts).all(|&conjunct| facts.assume(self.terms, conjunct)) {

@@ -1,12 +1,13 @@
 //! Shrinks a query before it is solved, and cuts it into parts that share nothing.
 
+use crate::Budget;
 use indenture_term::{Memo, Op, Term, Terms};
 use rustc_hash::FxHashMap;
 
 const ROUNDS: usize = 4;
 
 /// Puts what each conjunct settles into the others. The result holds exactly when the input does.
-pub(crate) fn propagate(terms: &Terms, conditions: &[Term]) -> Vec<Term> {
+pub(crate) fn propagate(terms: &Terms, conditions: &[Term], budget: &Budget) -> Vec<Term> {
     let mut conjuncts = terms.conjuncts(conditions.iter().copied());
     for _ in 0..ROUNDS {
         if conjuncts.contains(&Term::FALSE) {
@@ -21,6 +22,7 @@ pub(crate) fn propagate(terms: &Terms, conditions: &[Term]) -> Vec<Term> {
             terms.eq(if args[..] == node.args[..] { term } else { terms.remake(node.op, &args) }, value)
         };
         let next = terms.conjuncts(settled.iter().map(restate));
+        budget.spend(2 * known.borrow().len() as u64);
         if next == conjuncts {
             break;
         }

@@ -6,7 +6,9 @@ use crate::{Encoding, Model, Workers};
 use indenture_term::{Op, Term, Terms, U256};
 use std::time::Duration;
 
-const INTEGER_TACTIC: &str = "(then simplify propagate-values solve-eqs smt)";
+/// Z3's older arithmetic solver is about 1.5 times as fast on linear queries, and much weaker on the others.
+const LINEAR_TACTIC: &str = "(then simplify propagate-values solve-eqs (using-params smt :arith.solver 2))";
+const NONLINEAR_TACTIC: &str = "(then simplify propagate-values solve-eqs smt)";
 const VECTOR_TACTIC: &str = "qfufbv";
 
 #[derive(Clone, Debug)]
@@ -48,13 +50,17 @@ impl Z3<'_> {
     }
 
     fn converse(&self, worker: &mut Worker, terms: &Terms, script: &Script, encoding: Encoding) -> Result<Reply, WorkerError> {
-        let tactic = if encoding == Encoding::Integers { INTEGER_TACTIC } else { VECTOR_TACTIC };
+        let tactic = match encoding {
+            Encoding::Vectors => VECTOR_TACTIC,
+            Encoding::Integers if script.is_linear => LINEAR_TACTIC,
+            Encoding::Integers => NONLINEAR_TACTIC,
+        };
         let (blank, steps) = (if self.repeatable { "(reset)" } else { "" }, self.steps.min(u32::MAX.into()));
         let query = format!(
             "{blank}(push)\n{}(set-option :rlimit {steps})(check-sat-using {tactic})(set-option :rlimit 0)\n",
             script.text
         );
-        tracing::trace!(target: "smt", "{query}");
+        tracing::trace!("{query}");
         let verdict = worker.ask(&query, self.patience)?;
         let names: Vec<String> = script.unknowns.iter().map(|&term| name(term)).collect();
         let ask_values =

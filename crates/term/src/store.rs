@@ -124,7 +124,7 @@ impl Terms {
         if let Some(term) = self.base.built.get(&node).copied().or_else(|| self.own.borrow().built.get(&node).copied()) {
             return term;
         }
-        let range = Range::of(op, &ranges);
+        let range = self.range_of_minimum(&node).unwrap_or_else(|| Range::of(op, &ranges));
         let outcome = match range.value() {
             Some(value) => Some((Rewrite::RangeIsOneValue, self.constant(value))),
             None => recurse(|| self.rewrite(op, &node.args)),
@@ -178,6 +178,14 @@ impl Terms {
 
     pub fn as_ite(&self, term: Term) -> Option<[Term; 3]> {
         self.read(term, |entry| entry.node.args[..].try_into().ok().filter(|_| entry.node.op == Op::Ite))
+    }
+
+    /// `a < b ? a : b` is no more than either, which the ranges of the three arguments alone don't show.
+    fn range_of_minimum(&self, node: &Node) -> Option<Range> {
+        let (Op::Ite, &[condition, a, b]) = (node.op, &node.args[..]) else { return None };
+        let (a, b) =
+            self.binary(Op::Lt, condition).filter(|&compared| compared == (a, b)).map(|_| (self.range(a), self.range(b)))?;
+        Some(Range::new(a.low.min(b.low), a.high.min(b.high)))
     }
 
     fn count_choices(&self, node: &Node) -> u8 {

@@ -112,7 +112,12 @@ fn search(search: &Search) {
             if search.has_reported(opening.site) {
                 break;
             }
-            let found = search.find(Goal::new(opening.entry, CONDUCT).of_length(2), |story| tell(story, &opening, inner, &books));
+            let found = search.find(
+                Goal::new(opening.entry, CONDUCT)
+                    .of_length(2)
+                    .even_if_unreached(inner == opening.entry && !search.has_mentioned(opening.site)),
+                |story| tell(story, &opening, inner, &books),
+            );
             search.report(found, |found| {
                 let (credits, tallies) = &found.parts;
                 let claim = Reentered { credits: credits.concrete(&found.model), tallies: tallies.concrete(&found.model) };

@@ -43,10 +43,11 @@ fn search(search: &Search) {
         let found = search.find(Goal::new(entry, conduct), |story| {
             story.endow(contract);
             story.wait();
-            let (own, victim) = (story.draft(conduct.by_attacker().last(), Some(entry)), story.inputs(Senders::Honest));
+            let (own, victim) =
+                (story.draft(conduct.by_attacker().last(), Some(entry)), story.inputs(conduct.by(Senders::Honest)));
             let from = |origin| own.changed(own.before.clone(), own.conduct, [(template.origin, origin)]);
             story.require(terms.not(from(search.address(cast::ACCOMPLICE)).acts_in(entry)))?;
-            let lured = story.add(from(victim.value(terms, template.caller)));
+            let lured = story.add(from(victim.value(search, template.caller)));
             let pays_attacker = |&index: &usize| {
                 (
                     index,

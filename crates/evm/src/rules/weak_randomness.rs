@@ -61,7 +61,7 @@ fn search(search: &Search) {
         if draws.drawn == (Entropy { time: true, ..Entropy::default() }) && pays.contains(&site) {
             continue;
         }
-        let found = search.find(Goal::new(entry, CONDUCT), |story| {
+        let found = search.find(Goal::new(entry, CONDUCT).even_if_unreached(!search.has_mentioned(site)), |story| {
             story.endow(search.system.entries[entry].target);
             let transaction = story.send(CONDUCT, entry);
             story.prefer(transaction.term(terms.all(search.payouts(path).map(|payment| payment.amount))));

@@ -40,7 +40,7 @@ pub struct Conduct {
     pub copies: bool,
     /// Honest accounts may refuse a call, and tokens return `false`.
     pub refusals: bool,
-    /// Honest numbers and outside answers fit in [`cast::HONEST_BITS`].
+    /// Honest outside contracts' answers fit in [`cast::HONEST_BITS`].
     pub modest: bool,
     /// Those in charge pass ordinary numbers, and the user no zeros.
     pub typical: bool,
@@ -164,18 +164,14 @@ impl Stage<'_> {
     fn admits_honest(&self, conduct: Conduct, entry: usize, path: &Path) -> Term {
         let terms = self.terms;
         let mut conditions = vec![self.never_wraps(path), self.signed_by(path, &self.honest_signers())];
-        let values = path.stores().map(|write| write.value);
-        let stored = terms.reachable(values, |term| !matches!(terms.op(term), Op::Apply { .. } | Op::Hash { .. } | Op::Eq));
         let mut numbers = Vec::new();
         for (argument, kind) in self.arguments(entry) {
-            if conduct.trust == Trust::None || stored.contains(&argument) {
-                let may_be_account = kind == ValueKind::Address || self.mentions_as_account(path, argument);
-                conditions.extend(may_be_account.then(|| terms.not(self.is_hostile(terms.slice(argument, 0, 160)))));
+            let range = self.system.honest_range(terms, argument, conduct.trust == Trust::Credit);
+            conditions.push(terms.le(argument, terms.constant(range.high)));
+            if kind != ValueKind::Address && conduct.trust == Trust::None && self.mentions_as_account(path, argument) {
+                conditions.push(terms.not(self.is_hostile(terms.slice(argument, 0, 160))));
             }
             numbers.extend(matches!(kind, ValueKind::Unsigned(_)).then_some(argument));
-        }
-        if conduct.modest {
-            conditions.extend(numbers.iter().map(|&number| self.is_modest(number)));
         }
         if conduct.typical && !numbers.is_empty() {
             let by_user = terms.eq(self.system.template.caller, self.address(cast::USER));

@@ -20,18 +20,18 @@ use crate::machine::Site;
 use crate::replay::Scenario;
 use crate::source::Sources;
 use indenture_report::{Finding, RulePage};
-use indenture_solver::{Answer, Effort, GaveUp, Model};
+use indenture_solver::{Answer, Effort, Model};
 use indenture_term::Term;
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ops::Deref;
 
-/// Z3's steps for one question, at the least effort.
-const SOLVER_STEPS: u64 = 400_000;
-/// A question that only saves work gets this fraction of them.
-const FILTER_SHARE: u64 = 8;
-/// Once a rule has this many hard questions behind it, the rest get the filter's share too.
-const HARD_QUESTIONS: u32 = 3;
+/// Z3's steps for one question, at the least effort. It takes about 16 million a second.
+const SOLVER_STEPS: u64 = 6_000_000;
+/// One question may have one part in this many of the work that is left.
+const QUESTION_SHARE: u64 = 4;
+/// For a question that only saves work, or only improves a trace.
+const SIDE_QUESTION: Effort = Effort::Steps(150_000);
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -44,15 +44,21 @@ pub struct Goal {
     pub length: usize,
     /// It is below `medium`, so only a quick look is taken and giving up isn't noted.
     pub minor: bool,
+    /// It is worth a mention if it can be met from some state, though none was reached.
+    pub unreached: bool,
 }
 
 impl Goal {
     pub fn new(entry: usize, prefix: Conduct) -> Self {
-        Self { entry, prefix, length: 1, minor: false }
+        Self { entry, prefix, length: 1, minor: false, unreached: false }
     }
 
     pub fn of_length(self, length: usize) -> Self {
         Self { length, ..self }
+    }
+
+    pub fn even_if_unreached(self, unreached: bool) -> Self {
+        Self { unreached, ..self }
     }
 
     pub fn minor(self, minor: bool) -> Self {
@@ -66,8 +72,16 @@ pub struct Found<T> {
     pub scenario: Scenario,
     /// What the goal returned.
     pub parts: T,
-    /// The story works only for someone who knows a preimage that the search doesn't.
-    pub needs_preimage: bool,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a story can't be replayed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Doubt {
+    /// It works only for someone who knows a preimage that the search doesn't.
+    NeedsPreimage,
+    /// It starts from a state that no sequence was found to reach.
+    Unreached,
 }
 
 /// One rule's search.
@@ -78,7 +92,7 @@ pub struct Search<'a> {
     page: &'static RulePage,
     /// For each conduct, the stories of 0, 1, 2... arbitrary transactions.
     prefixes: RefCell<FxHashMap<Conduct, Vec<Story<'a>>>>,
-    hard_questions: Cell<u32>,
+
     findings: RefCell<Vec<(Site, Finding)>>,
     gaps: RefCell<Gaps>,
 }
@@ -93,8 +107,8 @@ impl<'a> Deref for Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(stage: &'a Stage<'a>, sources: &'a Sources<'a>, settings: &'a Settings, page: &'static RulePage) -> Self {
-        let (prefixes, hard_questions, findings, gaps) = Default::default();
-        Self { stage, sources, settings, page, prefixes, hard_questions, findings, gaps }
+        let (prefixes, findings, gaps) = Default::default();
+        Self { stage, sources, settings, page, prefixes, findings, gaps }
     }
 
     pub fn finish(self) -> (Vec<Finding>, Gaps) {
@@ -107,7 +121,7 @@ impl<'a> Search<'a> {
 
     /// Whether there is time and work left. If not, the gap is noted.
     pub fn may_go_on(&self, entry: usize) -> bool {
-        self.solver.budget.check().map_err(|exhausted| self.note(exhausted, entry)).is_ok()
+        self.check_budget().map_err(|exhausted| self.note(exhausted, entry)).is_ok()
     }
 
     fn prefix(&self, conduct: Conduct, length: usize) -> Story<'a> {
@@ -133,80 +147,83 @@ impl<'a> Search<'a> {
     /// An arbitrary transaction may be none, so the longest prefix covers all the shorter ones. Those are tried
     /// first only because they are cheaper.
     pub fn find<T>(&self, goal: Goal, tell: impl Fn(&mut Story<'a>) -> Option<T>) -> Option<Found<T>> {
-        let longest = self.settings.depth.saturating_sub(goal.length).min(if goal.minor { 1 } else { usize::MAX });
-        let steps = SOLVER_STEPS * u64::from(self.settings.effort);
-        let filter = Effort::Steps(steps / FILTER_SHARE);
-        let full = if self.hard_questions.get() < HARD_QUESTIONS * self.settings.effort { Effort::Steps(steps) } else { filter };
-        let told = |mut story: Story<'a>| {
-            let size = self.terms.count();
-            let parts = tell(&mut story);
-            self.solver.budget.spend(10 * (self.terms.count() - size) as u64);
-            Some((story, parts?))
-        };
-        let ask = |told: &Option<(Story, T)>, effort: Effort| {
-            told.as_ref().map_or(Answer::Unsat, |(story, _)| self.solver.solve(&story.required, effort))
-        };
-        self.may_go_on(goal.entry).then_some(())?;
         let _span = tracing::debug_span!("goal", rule = self.page.id, function = self.system.entries[goal.entry].name).entered();
+        // Terms built out of budget are wrong, so the budget is checked after each telling as well as before.
+        let told = |mut story: Story<'a>| {
+            let parts = self.may_go_on(goal.entry).then(|| tell(&mut story))?;
+            Some((story, parts.filter(|_| self.may_go_on(goal.entry))?))
+        };
         let anywhere = told(Story::new(self.stage, self.settings.fork, true, goal.prefix.typical));
+        self.may_go_on(goal.entry).then_some(())?;
+        let anywhere = anywhere?;
+        self.reach(goal, &anywhere.0, &told).or_else(|| {
+            let Answer::Sat(model) = self.solver.solve(&goal.unreached.then_some(&anywhere.0.required)?[..], SIDE_QUESTION)
+            else {
+                return None;
+            };
+            self.found(goal, anywhere, model, Some(Doubt::Unreached))
+        })
+    }
+
+    fn reach<T>(&self, goal: Goal, anywhere: &Story, told: &impl Fn(Story<'a>) -> Option<(Story<'a>, T)>) -> Option<Found<T>> {
+        let longest = self.settings.depth.saturating_sub(goal.length).min(if goal.minor { 1 } else { usize::MAX });
+        let is_impossible = |effort: Effort| matches!(self.solver.solve(&anywhere.required, effort), Answer::Unsat);
+        if is_impossible(Effort::Guess) {
+            return None;
+        }
         let mut open = Vec::new();
         for length in 0..=longest {
-            // What can't happen in any state needs no search.
-            let effort = [Effort::Guess, if goal.minor { Effort::Guess } else { filter }].get(length).copied();
-            if effort.is_some_and(|effort| matches!(ask(&anywhere, effort), Answer::Unsat)) || !self.may_go_on(goal.entry) {
-                return None;
-            }
             let attempt = told(self.prefix(goal.prefix, length));
-            match ask(&attempt, Effort::Guess) {
-                Answer::Sat(model) => return self.found(goal, attempt?, model, false, filter),
-                Answer::Unsat => open.clear(),
-                _ => open.push(attempt),
+            self.may_go_on(goal.entry).then_some(())?;
+            match attempt.map(|attempt| (self.solver.solve(&attempt.0.required, Effort::Guess), attempt)) {
+                Some((Answer::Sat(model), attempt)) => return self.found(goal, attempt, model, None),
+                Some((Answer::Unsat, _)) | None => open.clear(),
+                // What can't happen in any state needs no search.
+                Some(_) if open.is_empty() && (length > 0 || longest == 0) && !goal.minor && is_impossible(SIDE_QUESTION) => {
+                    return None;
+                }
+                Some((_, attempt)) => open.push(attempt),
             }
         }
+        if goal.minor || open.len() > longest && is_impossible(SIDE_QUESTION) {
+            return None;
+        }
         // The longest first, since ruling it out rules out all. If it is too hard, a shorter one may still be met.
+        let longest = open.pop()?;
         let mut gave_up = None;
-        let turn = open.len().min(1);
-        open.rotate_right(turn);
-        for attempt in open.into_iter().filter(|_| !goal.minor) {
-            match ask(&attempt, full) {
-                Answer::Sat(model) => return self.found(goal, attempt?, model, false, filter),
-                Answer::NeedsPreimage(model) => return self.found(goal, attempt?, model, true, filter),
+        for attempt in [longest].into_iter().chain(open) {
+            let share = self.solver.budget.work_left() / QUESTION_SHARE / if gave_up.is_some() { QUESTION_SHARE } else { 1 };
+            match self.solver.solve(&attempt.0.required, Effort::Steps(share.min(SOLVER_STEPS * u64::from(self.settings.effort))))
+            {
+                Answer::Sat(model) => return self.found(goal, attempt, model, None),
+                Answer::NeedsPreimage(model) => return self.found(goal, attempt, model, Some(Doubt::NeedsPreimage)),
                 Answer::Unsat if gave_up.is_none() => return None,
                 Answer::Unsat => {}
                 Answer::Unknown(why) if gave_up.is_none() => gave_up = Some(why),
                 Answer::Unknown(_) => break,
             }
         }
-        let why = gave_up?;
-        self.hard_questions.set(self.hard_questions.get() + u32::from(why == GaveUp::TooHard));
-        self.note(why, goal.entry);
+        self.note(gave_up?, goal.entry);
         None
     }
 
-    fn found<T>(
-        &self,
-        goal: Goal,
-        (story, parts): (Story<'a>, T),
-        mut model: Model,
-        needs_preimage: bool,
-        effort: Effort,
-    ) -> Option<Found<T>> {
+    fn found<T>(&self, goal: Goal, (story, parts): (Story<'a>, T), mut model: Model, doubt: Option<Doubt>) -> Option<Found<T>> {
         let mut conditions: Vec<Term> = story.required.clone();
-        for &preference in story.preferred.iter().filter(|_| !needs_preimage) {
+        for &preference in story.preferred.iter().filter(|_| doubt.is_none()) {
             conditions.push(preference);
             if !model.holds(self.terms, preference) {
-                match self.solver.solve(&conditions, effort) {
+                match self.solver.solve(&conditions, SIDE_QUESTION) {
                     Answer::Sat(better) => model = better,
                     _ => _ = conditions.pop(),
                 }
             }
         }
-        let fork = self.settings.fork;
-        let real = if needs_preimage { Some(model) } else { story.with_real_cryptography(model, &mut conditions, fork, effort) };
+        let (fork, effort) = (self.settings.fork, Effort::Steps(SOLVER_STEPS));
+        let real = if doubt.is_some() { Some(model) } else { story.with_real_cryptography(model, &mut conditions, fork, effort) };
         let Some(model) = real else {
             self.note(Gap::Unsupported("a call that needs a valid signature or proof"), goal.entry);
             return None;
         };
-        Some(Found { scenario: story.scenario(&model, fork), entry: goal.entry, model, parts, needs_preimage })
+        Some(Found { scenario: story.scenario(&model, fork), entry: goal.entry, model, parts, doubt })
     }
 }

@@ -208,7 +208,7 @@ impl<'s> Writer<'s> {
 
     fn block(&self, inputs: &Inputs) -> BlockValues {
         let terms = self.stage.terms;
-        block_values(&self.stage.system.template.block, &|variable| self.model.value(terms, inputs.value(terms, variable)))
+        block_values(&self.stage.system.template.block, &|variable| self.model.value(terms, inputs.value(self.stage, variable)))
     }
 
     fn transaction(&mut self, transaction: &Tx, entry: usize, path: Option<&Path>) -> Step {

@@ -1,6 +1,6 @@
 //! Judges a candidate on revm, shrinks it, and writes it up. Nothing else makes a replayed finding.
 
-use super::{Found, Search};
+use super::{Doubt, Found, Search};
 use crate::cast;
 use crate::gaps::Gap;
 use crate::machine::Site;
@@ -49,11 +49,20 @@ impl Search<'_> {
     pub fn report<T>(&self, found: Option<Found<T>>, describe: impl FnOnce(&Found<T>) -> Candidate) {
         let Some(found) = found else { return };
         let candidate = describe(&found);
-        if !found.needs_preimage {
-            self.replay(found.entry, candidate, found.scenario);
-        } else if candidate.known_to_sender {
-            self.report_unconfirmed(found.entry, candidate, found.scenario);
-        }
+        let (severity, why) = match found.doubt {
+            None => return self.replay(found.entry, candidate, found.scenario),
+            Some(Doubt::NeedsPreimage) if !candidate.known_to_sender => return,
+            Some(Doubt::NeedsPreimage) => {
+                (self.page.severity, "it takes the preimage of a hash, which only the honest sender knows".to_owned())
+            }
+            Some(Doubt::Unreached) => (
+                Severity::Low,
+                format!("it works from some states, but no way to one was found in {} transactions", self.settings.depth),
+            ),
+        };
+        let names = self.names(&found.scenario);
+        let counterexample = Counterexample::new(self.page.id, candidate.claim.clone(), candidate.site, found.scenario, names);
+        self.record(found.entry, &candidate, &counterexample, severity, Evidence::Unconfirmed, why);
     }
 
     /// A scenario that doesn't even run as predicted leaves a gap.
@@ -93,14 +102,6 @@ impl Search<'_> {
             return;
         };
         self.record(entry, &candidate, &counterexample, severity(&witness), Evidence::Replayed, witness.text);
-    }
-
-    /// For a story that holds up symbolically, but whose secret the search doesn't have.
-    fn report_unconfirmed(&self, entry: usize, candidate: Candidate, scenario: Scenario) {
-        let names = self.names(&scenario);
-        let counterexample = Counterexample::new(self.page.id, candidate.claim.clone(), candidate.site, scenario, names);
-        let why = "it takes the preimage of a hash, which only the honest sender knows".to_owned();
-        self.record(entry, &candidate, &counterexample, self.page.severity, Evidence::Unconfirmed, why);
     }
 
     fn record(

@@ -5,11 +5,15 @@ use crate::cast;
 use crate::machine::{Asset, Cell, Meaning, Payment, ValueKind};
 use crate::summary::{Path, System};
 use alloy_primitives::Address;
-use indenture_solver::Solver;
-use indenture_term::{Term, Terms};
+use indenture_solver::{Exhausted, Solver};
+use indenture_term::{Memo, Op, Term, Terms};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
+
+const WORK_PER_TERM: u64 = 16;
+/// A number of more bits than this may make a sum wrap.
+const SAFE_BITS: usize = 128;
 
 pub struct Stage<'a> {
     pub terms: &'a Terms,
@@ -17,11 +21,58 @@ pub struct Stage<'a> {
     pub solver: &'a Solver<'a>,
     pub(super) admitted: RefCell<FxHashMap<(Conduct, usize), Term>>,
     writers: RefCell<FxHashMap<Cell, Rc<[usize]>>>,
+    bounds: RefCell<FxHashMap<usize, Rc<Memo>>>,
+    /// How many terms have been charged to the budget.
+    charged: std::cell::Cell<usize>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(terms: &'a Terms, system: &'a System, solver: &'a Solver<'a>) -> Self {
-        Self { terms, system, solver, admitted: RefCell::default(), writers: RefCell::default() }
+        Self {
+            terms,
+            system,
+            solver,
+            admitted: RefCell::default(),
+            writers: RefCell::default(),
+            bounds: RefCell::default(),
+            charged: terms.count().into(),
+        }
+    }
+
+    /// Charges for the terms built since the last check. Once this fails it always will.
+    pub fn check_budget(&self) -> Result<(), Exhausted> {
+        self.solver.budget.spend(WORK_PER_TERM * (self.terms.count() - self.charged.replace(self.terms.count())) as u64);
+        self.solver.budget.check()
+    }
+
+    /// An equal term, on the path, in which each number that a guard caps is written as the lesser of it and its cap.
+    /// Ranges then carry the cap along, and show for instance that moving tokens about can't make a balance wrap.
+    pub fn capped(&self, path: usize, term: Term) -> Term {
+        let terms = self.terms;
+        let caps = || {
+            let mut caps = FxHashMap::default();
+            for condition in self.path(path).conditions() {
+                let Some((cap, number)) = terms.unary(Op::Not, condition).and_then(|exceeds| terms.binary(Op::Lt, exceeds))
+                else {
+                    continue;
+                };
+                let is_room = terms.range(cap).low.bit_len() > SAFE_BITS
+                    || terms.binary(Op::Sub, cap).is_some_and(|(max, _)| terms.value(max).is_some());
+                if terms.range(number).high.bit_len() > SAFE_BITS
+                    && !is_room
+                    && self.mentions([number], |term| self.is_argument(term))
+                    && Cell::read_by(terms, number).is_none()
+                {
+                    let so_far = caps.get(&number).copied().unwrap_or(number);
+                    caps.insert(number, terms.ite(terms.lt(cap, so_far), cap, so_far));
+                    caps.extend([condition, terms.monus(cap, number)].map(|kept| (kept, kept)));
+                }
+            }
+            Rc::new(Memo::new(caps))
+        };
+        let caps = self.bounds.borrow_mut().entry(path).or_insert_with(caps).clone();
+        let is_uncapped = caps.borrow().is_empty();
+        if is_uncapped { term } else { terms.substitute(term, &*caps) }
     }
 
     pub fn address(&self, address: Address) -> Term {

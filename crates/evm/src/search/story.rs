@@ -102,10 +102,12 @@ impl<'a> Story<'a> {
     }
 
     /// New inputs, in the current block.
-    pub fn inputs(&self, senders: Senders) -> Rc<Inputs> {
+    pub fn inputs(&self, conduct: Conduct) -> Rc<Inputs> {
         let (stage, terms, template) = (self.stage, self.stage.terms, &self.stage.system.template);
         let flag = || terms.variable(Range::BOOL, U256::ZERO);
-        let accounts = stage.senders(senders).into_iter().map(|sender| stage.address(sender));
+        let senders = stage.senders(conduct.senders);
+        let is_honest = !senders.iter().any(|sender| cast::HOSTILE.contains(sender));
+        let accounts = senders.into_iter().map(|sender| stage.address(sender));
         let sender = accounts.reduce(|earlier, next| terms.ite(flag(), next, earlier)).unwrap_or(Term::ZERO);
         // Before EIP-7702 an account with code needs another to start its transactions.
         let has_code = Function::HasCode.apply(terms, &[stage.address(cast::ATTACKER)]);
@@ -115,17 +117,20 @@ impl<'a> Story<'a> {
             stage.address(cast::ACCOMPLICE),
             sender,
         );
-        Inputs::new([
-            (template.caller, sender),
-            (template.origin, origin),
-            (template.block.timestamp, self.timestamp),
-            (template.block.number, self.number),
-        ])
+        Inputs::new(
+            is_honest.then_some(conduct.trust),
+            [
+                (template.caller, sender),
+                (template.origin, origin),
+                (template.block.timestamp, self.timestamp),
+                (template.block.number, self.number),
+            ],
+        )
     }
 
     /// A transaction on the current state that isn't yet part of the story.
     pub fn draft(&self, conduct: Conduct, entry: Option<usize>) -> Tx<'a> {
-        Transaction::new(self.stage, self.state.clone(), self.inputs(conduct.senders), self.choice(entry), conduct, false)
+        Transaction::new(self.stage, self.state.clone(), self.inputs(conduct), self.choice(entry), conduct, false)
     }
 
     fn choice(&self, entry: Option<usize>) -> Choice {
@@ -146,12 +151,25 @@ impl<'a> Story<'a> {
         self.add(self.draft(conduct, Some(entry)))
     }
 
-    /// Waits, and lets anything or nothing happen.
+    /// Waits, and lets anything or nothing happen. The honest and the attacker get inputs of their own, so that
+    /// what only one of them can do is plain from the terms.
     pub(super) fn let_anything_happen(&mut self, conduct: Conduct) {
+        let (terms, entries) = (self.stage.terms, self.stage.system.entries.len());
         self.wait();
-        let transaction = self.draft(conduct, None);
-        self.state = transaction.after();
-        self.scenes.push(Scene::Optional(transaction));
+        let chosen = terms.variable(Range::up_to(U256::from(2 * entries)), U256::from(2 * entries));
+        let sides = if conduct.senders == Senders::Anyone {
+            vec![conduct.by(Senders::Honest), conduct.by_attacker()]
+        } else {
+            vec![conduct]
+        };
+        let before = self.state.clone();
+        for (side, conduct) in sides.into_iter().enumerate() {
+            let choice = Choice::Any(terms.sub(chosen, terms.number(side * entries)));
+            let transaction = Transaction::new(self.stage, before.clone(), self.inputs(conduct), choice, conduct, false);
+            transaction.otherwise.get_or_init(|| self.state.clone());
+            self.state = transaction.after();
+            self.scenes.push(Scene::Optional(transaction));
+        }
     }
 
     /// Gives the contract any amount of other people's ether, and returns the amount.
@@ -164,7 +182,7 @@ impl<'a> Story<'a> {
         let amount = terms.variable(Range::up_to(cast::LARGEST_VALUE), cast::ETHER * U256::from(10));
         let cell = Cell::account(Space::Ether, self.stage.address(target));
         self.state = self.state.with(vec![(cell, terms.add(self.read(cell), amount))]);
-        self.scenes.push(Scene::Forced { sender, target, amount, inputs: self.inputs(Senders::Only(sender)) });
+        self.scenes.push(Scene::Forced { sender, target, amount, inputs: self.inputs(Conduct::STRICT) });
         amount
     }
 
@@ -192,7 +210,9 @@ impl<'a> Story<'a> {
         let mut shared: Vec<Term> =
             stage.system.meanings.iter().filter(|(_, meaning)| is_shared(meaning)).map(|(&variable, _)| variable).collect();
         shared.sort_unstable();
-        let inputs = self.inputs(Senders::Hostile).changed(shared.into_iter().map(|variable| (variable, outer.term(variable))));
+        let inputs = self
+            .inputs(conduct.by(Senders::Hostile))
+            .changed(shared.into_iter().map(|variable| (variable, outer.term(variable))));
         let during = self.state.with(written(&path.events[..split]));
         let inner = Transaction::new(stage, during, inputs, Choice::Entry(inner_entry), conduct.by(Senders::Hostile), true);
         outer.resumed.set(inner.after()).ok()?;
@@ -200,7 +220,8 @@ impl<'a> Story<'a> {
         let has_code = |account: Term| Function::HasCode.apply(terms, &[account]);
         let accepted = outer.term(path.calls().nth(call)?.succeeded);
         self.required.extend([reaches_attacker, accepted, has_code(callee), has_code(inner.sender())]);
-        self.require(outer.guard(entry, path, || stage.admits(conduct, entry, path)))?;
+        let conditions = path.conditions().chain(std::iter::once_with(|| stage.admits(conduct, entry, path)));
+        self.require(terms.all(conditions.map(|condition| outer.term(condition))))?;
         self.state = inner.after().with(written(&path.events[split..]));
         self.scenes.push(Scene::Interrupted(Rc::new(Interruption {
             outer: outer.clone(),

@@ -3,7 +3,7 @@
 //! Nothing is worked out until a cell is read, and then only for the paths that may write it. So a sequence holds
 //! just those functions that the goal depends on through storage.
 
-use super::{Conduct, Stage};
+use super::{Conduct, Stage, Trust};
 use crate::machine::{Cell, Function, Space};
 use crate::summary::Path;
 use indenture_term::{Memo, Substitution, Term, Terms, recurse};
@@ -44,24 +44,30 @@ pub struct Inputs {
     values: RefCell<FxHashMap<Term, Term>>,
     /// Supplies the values that these don't override.
     original: Option<Rc<Inputs>>,
+    /// Set if the sender is honest.
+    trust: Option<Trust>,
 }
 
 impl Inputs {
-    pub fn new(fixed: impl IntoIterator<Item = (Term, Term)>) -> Rc<Self> {
-        Rc::new(Self { values: RefCell::new(fixed.into_iter().collect()), original: None })
+    pub fn new(trust: Option<Trust>, fixed: impl IntoIterator<Item = (Term, Term)>) -> Rc<Self> {
+        Rc::new(Self { values: RefCell::new(fixed.into_iter().collect()), original: None, trust })
     }
 
     pub fn changed(self: &Rc<Self>, changes: impl IntoIterator<Item = (Term, Term)>) -> Rc<Self> {
-        Rc::new(Self { values: RefCell::new(changes.into_iter().collect()), original: Some(self.clone()) })
+        Rc::new(Self { values: RefCell::new(changes.into_iter().collect()), original: Some(self.clone()), trust: None })
     }
 
-    pub fn value(&self, terms: &Terms, variable: Term) -> Term {
-        let fresh = || terms.variable(terms.range(variable), terms.preferred(variable));
+    pub fn value(&self, stage: &Stage, variable: Term) -> Term {
+        let terms = stage.terms;
+        let range = || {
+            self.trust.map_or(terms.range(variable), |trust| stage.system.honest_range(terms, variable, trust == Trust::Credit))
+        };
+        let fresh = || terms.variable(range(), terms.preferred(variable));
         *self
             .values
             .borrow_mut()
             .entry(variable)
-            .or_insert_with(|| self.original.as_ref().map_or_else(fresh, |original| original.value(terms, variable)))
+            .or_insert_with(|| self.original.as_ref().map_or_else(fresh, |original| original.value(stage, variable)))
     }
 }
 
@@ -84,6 +90,8 @@ pub struct Transaction<'a> {
     nested: bool,
     /// The state that epoch 1 reads, for a transaction that is called back.
     pub(super) resumed: OnceCell<State<'a>>,
+    /// The state if this transaction does nothing, where that isn't `before`.
+    pub(super) otherwise: OnceCell<State<'a>>,
     memo: Memo,
     guards: RefCell<FxHashMap<usize, Term>>,
     reads: RefCell<FxHashMap<Cell, Term>>,
@@ -98,8 +106,8 @@ impl<'a> Transaction<'a> {
         conduct: Conduct,
         nested: bool,
     ) -> Rc<Self> {
-        let (resumed, memo, guards, reads) = Default::default();
-        Rc::new(Self { stage, before, inputs, choice, conduct, nested, resumed, memo, guards, reads })
+        let (resumed, otherwise, memo, guards, reads) = Default::default();
+        Rc::new(Self { stage, before, inputs, choice, conduct, nested, resumed, otherwise, memo, guards, reads })
     }
 
     /// The same transaction on another state.
@@ -157,27 +165,30 @@ impl<'a> Transaction<'a> {
             return known;
         }
         let (stage, entry) = (self.stage, self.stage.entry_of(path));
-        let guard = self.guard(entry, stage.path(path), || {
+        let admitted = || {
             *stage
                 .admitted
                 .borrow_mut()
                 .entry((self.conduct, path))
                 .or_insert_with(|| stage.admits(self.conduct, entry, stage.path(path)))
-        });
+        };
+        let conditions = stage.path(path).conditions().chain(std::iter::once_with(admitted));
+        let guard =
+            stage.terms.all([self.calls(entry)].into_iter().chain(conditions.map(|condition| self.on_path(path, condition))));
         self.guards.borrow_mut().insert(path, guard);
         guard
     }
 
-    pub(super) fn guard(&self, entry: usize, path: &Path, admitted: impl FnOnce() -> Term) -> Term {
-        let conditions = path.conditions().chain(std::iter::once_with(admitted)).map(|condition| self.term(condition));
-        self.stage.terms.all([self.calls(entry)].into_iter().chain(conditions))
+    /// A term's value if the transaction takes the path.
+    fn on_path(&self, path: usize, term: Term) -> Term {
+        self.term(self.stage.capped(path, term))
     }
 
     /// Whether it takes one of the paths, with the condition that goes with that path.
     pub fn takes_any(&self, paths: impl IntoIterator<Item = (usize, Term)>) -> Term {
         let terms = self.stage.terms;
         let with = |(path, condition): (usize, Term)| {
-            terms.all([self.takes(path)].into_iter().chain(std::iter::once_with(|| self.term(condition))))
+            terms.all([self.takes(path)].into_iter().chain(std::iter::once_with(|| self.on_path(path, condition))))
         };
         terms.any(paths.into_iter().map(with))
     }
@@ -200,11 +211,13 @@ impl<'a> Transaction<'a> {
         }
         let (stage, terms) = (self.stage, self.stage.terms);
         let before = self.before.read(stage, cell);
-        let mut value = before;
-        for &path in stage.writers(cell).iter() {
+        let mut value = self.otherwise.get().map_or(before, |otherwise| otherwise.read(stage, cell));
+        // Out of budget, the value is wrong; but a search checks the budget before it asks anything.
+        for &path in stage.writers(cell).iter().take_while(|_| stage.check_budget().is_ok()) {
             if self.takes(path) != Term::FALSE {
                 let writes = stage.path(path).writes().filter(|write| write.cell.may_be(terms, cell));
-                let written = cell.after(terms, writes.map(|write| (self.cell(write.cell), self.term(write.value))), || before);
+                let written =
+                    cell.after(terms, writes.map(|write| (self.cell(write.cell), self.on_path(path, write.value))), || before);
                 value = if written == before { value } else { terms.ite(self.takes(path), written, value) };
             }
         }
@@ -218,9 +231,9 @@ impl Substitution for Transaction<'_> {
         &self.memo
     }
 
-    fn variable(&self, terms: &Terms, variable: Term) -> Term {
+    fn variable(&self, _: &Terms, variable: Term) -> Term {
         // The rest are the constructor's, and are the same in every transaction.
-        if self.stage.meaning(variable).is_some() { self.inputs.value(terms, variable) } else { variable }
+        if self.stage.meaning(variable).is_some() { self.inputs.value(self.stage, variable) } else { variable }
     }
 
     fn function(&self, _: &Terms, function: u32, args: &[Term]) -> Option<Term> {

@@ -1,5 +1,6 @@
 //! Runs each function once from an arbitrary state. The resulting [`System`] is all that a search needs.
 
+mod arguments;
 pub mod calldata;
 mod coverage;
 mod inputs;

@@ -65,6 +65,17 @@ impl Path {
         self.events.iter().find_map(|event| if let Event::SelfDestruct { site, .. } = event { Some(*site) } else { None })
     }
 
+    /// The same path with every term changed.
+    pub fn map(&self, terms: &Terms, change: &mut impl FnMut(Term) -> Term) -> Path {
+        let guards = self.guards.iter().map(|guard| Guard { condition: change(guard.condition), ..*guard }).collect();
+        let events = self.events.iter().map(|event| event.map(terms, change)).collect();
+        let ending = match &self.ending {
+            Ending::Returned(output) => Ending::Returned(output.map(terms, change)),
+            other => other.clone(),
+        };
+        Path { guards, events, ending, ..*self }
+    }
+
     /// Every term that the path mentions.
     pub fn terms(&self, terms: &Terms) -> Vec<Term> {
         let mut found: Vec<Term> = self.conditions().collect();
@@ -122,13 +133,9 @@ impl Path {
         }
         // What was simplified under the early guards may now simplify further.
         let known = Memo::new(guards.iter().flat_map(|guard| consequences(terms, guard.condition)).collect());
-        let mut simplify = |term: Term| terms.substitute(simplify(term), &known);
-        let ending = match &self.ending {
-            Ending::Returned(output) => Ending::Returned(output.map(terms, &mut simplify)),
-            other => other.clone(),
-        };
-        let mut events: Vec<Event> = self.events.iter().map(|event| event.map(terms, &mut simplify)).collect();
-        for (event, original) in events.iter_mut().zip(&self.events) {
+        let effects = Path { guards: Vec::new(), ..self.clone() };
+        let mut path = Path { guards, ..effects.map(terms, &mut |term| terms.substitute(simplify(term), &known)) };
+        for (event, original) in path.events.iter_mut().zip(&self.events) {
             // A wrap that the path has tested for is handled by it.
             if let (Event::Wrap(wrap), Event::Wrap(original)) = (event, original) {
                 let tested = self.conditions().any(|condition| condition == original.condition);
@@ -136,7 +143,6 @@ impl Path {
                     if tested || facts.decide(terms, wrap.condition) == Some(false) { Term::FALSE } else { wrap.condition };
             }
         }
-        let mut path = Path { guards, events, ending, ..*self };
         path.drop_idle_events(terms, callback.is_some());
         Some(path)
     }

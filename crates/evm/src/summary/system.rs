@@ -9,7 +9,7 @@ use alloy_primitives::Address;
 use indenture_report::Coverage;
 use indenture_solver::Budget;
 use indenture_term::{Op, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -51,6 +51,7 @@ pub struct System {
     pub written: Vec<(Cell, Vec<usize>)>,
     /// Honest senders besides the deployer and the user: those that the code singles out.
     pub role_holders: Vec<Address>,
+    pub(super) special_arguments: FxHashSet<Term>,
     pub coverage: Coverage,
     pub paths_explored: u64,
 }
@@ -76,13 +77,25 @@ impl System {
             Some(Summary { entry, path: flat, interruptible })
         };
         let summaries = explored.into_iter().filter_map(summarise).collect();
-        let (written, role_holders, coverage) = Default::default();
-        let mut system =
-            Self { genesis, template, meanings, entries, summaries, written, role_holders, coverage, paths_explored: 0 };
+        let (written, role_holders, special_arguments, coverage) = Default::default();
+        let mut system = Self {
+            genesis,
+            template,
+            meanings,
+            entries,
+            summaries,
+            written,
+            role_holders,
+            special_arguments,
+            coverage,
+            paths_explored: 0,
+        };
         system.index();
         let compared = system.compared_with_caller(terms);
         system.genesis.complete(terms, &system.summaries, &system.meanings, &compared);
         system.fold_constants(terms, budget);
+        system.index();
+        system.set_special_arguments_apart(terms);
         system.index();
         system.role_holders = system.find_role_holders(terms);
         for summary in &system.summaries {

@@ -22,6 +22,7 @@ pub(crate) struct Script {
     pub(crate) unknowns: Vec<Term>,
     /// Whether it leaves out something that the other encoding can say.
     pub(crate) loses_bits: bool,
+    pub(crate) is_linear: bool,
     pub(crate) size: usize,
 }
 
@@ -62,7 +63,13 @@ impl Encoding {
         let declarations: String = printer.declarations.into_iter().collect();
         let (axioms, claims, closing) = (printer.axioms.join("\n"), claims.join(" "), ")".repeat(open));
         let text = format!("{declarations}(assert {bindings}(and true {axioms} {claims}){closing})\n");
-        Script { text, unknowns, loses_bits: printer.loses_bits, size: order.len() }
+        let is_linear = order.iter().map(|&term| terms.node(term)).all(|node| match node.op {
+            Op::Mul | Op::MulWraps | Op::Div | Op::Rem | Op::AddMod => {
+                node.args.last().is_some_and(|&last| terms.value(last).is_some())
+            }
+            op => op != Op::MulMod,
+        });
+        Script { text, unknowns, is_linear, loses_bits: printer.loses_bits, size: order.len() }
     }
 }
 
