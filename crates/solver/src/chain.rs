@@ -11,9 +11,11 @@ use std::time::{Duration, Instant};
 const GUESSING_MOVES: usize = 60;
 /// Hashes of hashes are made real one level at a time.
 const HASH_LEVELS: usize = 3;
-/// Z3 does well over this many steps in a millisecond, except where it loses count.
-const SLOWEST_STEPS_PER_MILLISECOND: u64 = 500;
-const LEAST_PATIENCE: Duration = Duration::from_millis(400);
+/// Z3 takes about this many steps in a millisecond, except on large numbers and nonlinear terms, where it loses count.
+const STEPS_PER_MILLISECOND: u64 = 16_000;
+/// With a deadline, Z3 is killed once it has taken this many times as long as its steps should.
+const SLACK: u64 = 2;
+const LEAST_PATIENCE: Duration = Duration::from_millis(250);
 /// With no deadline, only a process that has stopped counting is killed.
 const PATIENCE_WITHOUT_DEADLINE: Duration = Duration::from_secs(120);
 /// The work charged for a query that Z3 answers, per term.
@@ -129,13 +131,15 @@ impl<'a> Solver<'a> {
         for encoding in [Encoding::Integers, Encoding::Vectors] {
             let script = encoding.script(self.terms, part);
             let patience = self.budget.time_left().map_or(PATIENCE_WITHOUT_DEADLINE, |left| {
-                left.min(LEAST_PATIENCE + Duration::from_millis(steps / SLOWEST_STEPS_PER_MILLISECOND))
+                left.min(LEAST_PATIENCE + Duration::from_millis(SLACK * (steps / STEPS_PER_MILLISECOND)))
             });
             let z3 = Z3 { workers: self.workers, steps, patience, repeatable: self.budget.time_left().is_none() };
             let started = Instant::now();
             let reply = z3.run(self.terms, &script, encoding);
             self.queries.set(self.queries.get() + 1);
-            self.budget.spend(WORK_PER_TERM * script.size as u64 + if matches!(reply, Reply::Unknown) { steps } else { 0 });
+            let counted = WORK_PER_TERM * script.size as u64 + if matches!(reply, Reply::Unknown) { steps } else { 0 };
+            let timed = if z3.repeatable { 0 } else { started.elapsed().as_millis() as u64 * STEPS_PER_MILLISECOND / SLACK };
+            self.budget.spend(counted.max(timed));
             tracing::debug!("Z3 on {} terms as {encoding:?}: {} in {:.1?}", script.size, reply.word(), started.elapsed());
             match reply {
                 Reply::Unsat => return Answer::Unsat,

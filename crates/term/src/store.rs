@@ -13,8 +13,8 @@ const CHOICE_LIMIT: u8 = 12;
 /// Constants below this have themselves as their handle.
 const SMALL_CONSTANTS: u32 = 256;
 
-struct Entry {
-    node: Node,
+pub(crate) struct Entry {
+    pub(crate) node: Node,
     range: Range,
     /// How many constants the term picks among; zero if it is anything else.
     choices: u8,
@@ -36,13 +36,14 @@ pub struct Frozen(Arc<Table>);
 
 impl Frozen {
     pub fn extend(&self) -> Terms {
-        Terms { base: self.0.clone(), own: RefCell::default(), audit: None }
+        Terms { base: self.0.clone(), own: RefCell::default(), spare_marks: RefCell::default(), audit: None }
     }
 }
 
 pub struct Terms {
     pub(crate) base: Arc<Table>,
     pub(crate) own: RefCell<Table>,
+    pub(crate) spare_marks: RefCell<Vec<Vec<bool>>>,
     audit: Option<RefCell<Vec<Rewritten>>>,
 }
 
@@ -124,7 +125,7 @@ impl Terms {
         if let Some(term) = self.base.built.get(&node).copied().or_else(|| self.own.borrow().built.get(&node).copied()) {
             return term;
         }
-        let range = self.range_of_minimum(&node).unwrap_or_else(|| Range::of(op, &ranges));
+        let range = Range::of(op, &ranges);
         let outcome = match range.value() {
             Some(value) => Some((Rewrite::RangeIsOneValue, self.constant(value))),
             None => recurse(|| self.rewrite(op, &node.args)),
@@ -180,21 +181,13 @@ impl Terms {
         self.read(term, |entry| entry.node.args[..].try_into().ok().filter(|_| entry.node.op == Op::Ite))
     }
 
-    /// `a < b ? a : b` is no more than either, which the ranges of the three arguments alone don't show.
-    fn range_of_minimum(&self, node: &Node) -> Option<Range> {
-        let (Op::Ite, &[condition, a, b]) = (node.op, &node.args[..]) else { return None };
-        let (a, b) =
-            self.binary(Op::Lt, condition).filter(|&compared| compared == (a, b)).map(|_| (self.range(a), self.range(b)))?;
-        Some(Range::new(a.low.min(b.low), a.high.min(b.high)))
-    }
-
     fn count_choices(&self, node: &Node) -> u8 {
         let (Op::Ite, &[_, yes, no]) = (node.op, &node.args[..]) else { return 0 };
         let (yes, no) = (self.read(yes, |entry| entry.choices), self.read(no, |entry| entry.choices));
         if yes > 0 && no > 0 && yes + no <= CHOICE_LIMIT { yes + no } else { 0 }
     }
 
-    fn read<T>(&self, term: Term, view: impl FnOnce(&Entry) -> T) -> T {
+    pub(crate) fn read<T>(&self, term: Term, view: impl FnOnce(&Entry) -> T) -> T {
         match self.base.entries.get(term.index()) {
             Some(entry) => view(entry),
             None => view(&self.own.borrow().entries[term.index() - self.base.entries.len()]),

@@ -88,15 +88,22 @@ impl Terms {
 
     /// The roots and their parts, looking inside only those terms that `enter` accepts.
     pub fn reachable(&self, roots: impl IntoIterator<Item = Term>, mut enter: impl FnMut(Term) -> bool) -> Vec<Term> {
-        let mut seen = FxHashSet::default();
-        let mut found: Vec<Term> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
+        // `enter` may walk too, so each walk borrows marks of its own.
+        let mut marks = self.spare_marks.borrow_mut().pop().unwrap_or_default();
+        let mut is_new = |term: &Term| {
+            marks.resize(marks.len().max(term.index() + 1), false);
+            !std::mem::replace(&mut marks[term.index()], true)
+        };
+        let mut found: Vec<Term> = roots.into_iter().filter(&mut is_new).collect();
         let mut next = 0;
         while let Some(&term) = found.get(next) {
             if enter(term) {
-                found.extend(self.node(term).args.into_iter().filter(|&arg| seen.insert(arg)));
+                self.read(term, |entry| found.extend(entry.node.args.iter().copied().filter(&mut is_new)));
             }
             next += 1;
         }
+        found.iter().for_each(|term| marks[term.index()] = false);
+        self.spare_marks.borrow_mut().push(marks);
         found
     }
 

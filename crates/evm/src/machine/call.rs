@@ -215,7 +215,11 @@ impl Machine {
             match &mut event {
                 Event::Call(call) => call.undone = true,
                 Event::Write(Write { cell, .. }) if observed => overwritten.push(*cell),
-                Event::Observe { .. } | Event::Recover { .. } | Event::Compute { .. } | Event::LoopBound { .. } => {}
+                Event::Observe { .. }
+                | Event::ReadsBalance
+                | Event::Recover { .. }
+                | Event::Compute { .. }
+                | Event::LoopBound { .. } => {}
                 _ => continue,
             }
             self.events.push(event);

@@ -77,6 +77,7 @@ impl Machine {
 
     pub(super) fn account(&mut self, cx: &Context, opcode: u8) -> Step {
         let terms = cx.terms;
+        self.events.extend(matches!(opcode, op::BALANCE | op::SELFBALANCE).then_some(Event::ReadsBalance));
         let balance = |address: Address| self.read(cx, Cell::account(Space::Ether, cx.address(address)));
         if opcode == op::SELFBALANCE {
             return self.finish(0, balance(self.frame.message.address));

@@ -104,6 +104,8 @@ pub enum Event {
         value: Term,
         argument: Option<Term>,
     },
+    /// The code asks how much ether an account has.
+    ReadsBalance,
     /// `ecrecover` of symbolic data. A signer of zero stands for a bad signature.
     Recover {
         digest: Term,
@@ -145,6 +147,7 @@ impl Event {
             Event::Compute { input, output, .. } => (output.iter_mut().collect(), vec![input]),
 
             Event::Observe { .. }
+            | Event::ReadsBalance
             | Event::LoopBound { .. }
             | Event::FailedCall(_)
             | Event::SelfDestruct { .. }

@@ -94,29 +94,6 @@ pub fn hashed_root(terms: &Terms, slot: Term) -> Option<(Term, Term)> {
     indenture_term::recurse(|| rooted(b, a).or_else(|| rooted(a, b)))
 }
 
-fn overlap(terms: &Terms, a: Term, b: Term) -> bool {
-    terms.range(a).meet(&terms.range(b)).is_some()
-}
-
-fn may_coincide(terms: &Terms, slot: Term, other: Term) -> bool {
-    if terms.op(slot) == Op::Const && terms.op(other) == Op::Const {
-        return slot == other;
-    }
-    let parts = |slot: Term| hashed_root(terms, slot).and_then(|(hash, offset)| Some((terms.preimage(hash)?, offset)));
-    match (parts(slot), parts(other)) {
-        (Some(((len, words), offset)), Some(((other_len, others), other_offset))) => {
-            // A key that isn't itself a hash in both can be anything in its range.
-            let word_fits = |(&a, &b): (&Term, &Term)| match (hashed_root(terms, a), hashed_root(terms, b)) {
-                (Some(_), Some(_)) => may_coincide(terms, a, b),
-                _ => overlap(terms, a, b),
-            };
-            len == other_len && overlap(terms, offset, other_offset) && words.iter().zip(&others).rev().all(word_fits)
-        }
-        (None, None) => overlap(terms, slot, other),
-        _ => false,
-    }
-}
-
 impl Space {
     /// Whether only accounts with known code have it.
     pub fn is_contract_state(self) -> bool {
@@ -165,13 +142,6 @@ impl Cell {
             _ => Term::FALSE,
         };
         terms.both(owners, keys)
-    }
-
-    /// Whether the two can be one cell in some pair of transactions, whose variables are then unrelated.
-    pub fn may_be(self, terms: &Terms, other: Cell) -> bool {
-        let slots = matches!(self.space, Space::Storage | Space::Transient);
-        let keys = || if slots { may_coincide(terms, self.key, other.key) } else { overlap(terms, self.key, other.key) };
-        self.space == other.space && overlap(terms, self.owner, other.owner) && keys()
     }
 
     /// The cell's value after `writes`, oldest first. `before` is asked only if it can matter.

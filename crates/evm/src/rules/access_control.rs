@@ -50,7 +50,7 @@ fn search(search: &Search) {
             let site = search
                 .path(takers[0])
                 .stores()
-                .filter(|write| write.cell.may_be(terms, role.cell))
+                .filter(|write| search.may_be(write.cell, role.cell))
                 .last()
                 .map(|write| write.site);
             let Some(site) = site.filter(|&site| !paths.is_empty() && !search.has_reported(site)) else { continue };

@@ -151,7 +151,7 @@ fn is_short_cycle(stage: &Stage, clock: Term, modulus: Term) -> bool {
     let is_setting = |cell: Cell| {
         let writers = stage.writers(cell);
         let mut writes =
-            writers.iter().flat_map(|&path| stage.path(path).stores()).filter(|write| write.cell.may_be(terms, cell));
+            writers.iter().flat_map(|&path| stage.path(path).stores()).filter(|write| stage.may_be(write.cell, cell));
         !writes.any(|write| stage.mentions([write.value], |term| terms.op(term) == Op::Add))
     };
     match terms.value(terms.mul(tick, modulus)) {

@@ -85,9 +85,13 @@ fn yields(search: &Search, path: &Path, credits: &[Cell]) -> Vec<(Site, Term)> {
 /// The cells that others can change and that decide what these paths yield, with a place where they do.
 fn shared_state(search: &Search, paths: &[usize], books: &Books) -> Option<(Site, Vec<Cell>)> {
     let credits: Vec<Cell> = books.credits(search, search.entry_of(*paths.first()?)).iter().map(|credit| credit.cell).collect();
-    let is_shared =
-        |cell: &Cell| !search.is_keyed_by_caller(*cell) && cell.space != Space::Purse && !search.overlap(&[*cell], &credits);
-    let shared = |roots: Vec<Term>| -> Vec<Cell> { search.reads(roots).into_iter().filter(is_shared).collect() };
+    let is_shared = |cell: &Cell| {
+        !search.is_keyed_by_caller(*cell)
+            && cell.space != Space::Purse
+            && paths.iter().any(|&path| search.looks_at(search.path(path), *cell))
+            && !search.overlap(&[*cell], &credits)
+    };
+    let shared = |roots: Vec<Term>| -> Vec<Cell> { search.distinct(search.reads(roots)).into_iter().filter(is_shared).collect() };
     let all: Vec<Vec<(Site, Term)>> = paths.iter().map(|&path| yields(search, search.path(path), &credits)).collect();
     let mut cells = shared(all.iter().flatten().map(|&(_, term)| term).collect());
     let site = all.iter().flatten().find(|&&(_, term)| !shared(vec![term]).is_empty()).or(all.iter().flatten().next())?.0;

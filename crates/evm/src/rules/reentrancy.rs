@@ -1,5 +1,6 @@
 //! `reentrancy`: the attacker does better with two calls nested than with the same two in either order.
 
+use super::draws::deciders;
 use super::worth::{Booked, Books, Measure, worth};
 use super::{Judge, Rule, Witness, read_only_reentrancy};
 use crate::cast;
@@ -60,48 +61,40 @@ fn openings<'s>(search: &'s Search) -> impl Iterator<Item = Opening> + 's {
         let calls = summary.path.calls().enumerate().filter(|(_, call)| call.opens_epoch).zip(1..);
         calls.filter(move |((_, call), _)| !call.undone && search.is_hostile(call.callee) != Term::FALSE).filter_map(
             move |((call, outside), epoch)| {
-                let path = search
-                    .may_go_on(summary.entry)
-                    .then(|| explored.flatten(terms, Some(epoch), &|cell| system.constant(terms, cell)))??;
+                let path =
+                    search.may_go_on().then(|| explored.flatten(terms, Some(epoch), &|cell| system.constant(terms, cell)))??;
                 let split = (0..path.events.len()).filter(|&index| matches!(path.events[index], Event::Call(_))).nth(call)?;
                 let late_writes = writes(&path.events[split..]).map(|write| (write.cell, write.site)).collect();
-                let late = terms
-                    .subterms(uses(search, &path))
+                let late = search
+                    .parts(deciders(search, &path), |_| true)
                     .into_iter()
                     .filter_map(|term| Cell::read_by(terms, term))
-                    .filter(|&(_, epoch)| epoch > 0);
-                Some(Opening {
-                    entry: summary.entry,
-                    late_reads: late.map(|(cell, _)| cell).collect(),
-                    path: Rc::new(path),
-                    call,
-                    site: outside.site,
-                    late_writes,
-                })
+                    .filter(|&(cell, epoch)| epoch > 0 && search.looks_at(&path, cell));
+                let late_reads = late.map(|(cell, _)| cell).collect();
+                Some(Opening { entry: summary.entry, late_reads, path: Rc::new(path), call, site: outside.site, late_writes })
             },
         )
     })
-}
-
-/// What a path's course and effects depend on, but for the plain bookkeeping of who holds which asset.
-fn uses(search: &Search, path: &Path) -> Vec<Term> {
-    super::draws::deciders(search, path)
 }
 
 fn search(search: &Search) {
     let books = Books::new(search);
     let entries = 0..search.system.entries.len();
     let acting = |entry: usize| search.system.paths(entry).map(|(_, path)| path).filter(|path| path.acts());
+    let looked_at = |path| search.reads(deciders(search, path)).into_iter().filter(move |&cell| search.looks_at(path, cell));
     let reads: Vec<Vec<Cell>> =
-        entries.clone().map(|entry| search.reads(acting(entry).flat_map(|path| uses(search, path)))).collect();
-    let written: Vec<Vec<Cell>> =
-        entries.clone().map(|entry| acting(entry).flat_map(Path::writes).map(|write| write.cell).collect()).collect();
+        entries.clone().map(|entry| search.distinct(acting(entry).flat_map(looked_at).collect())).collect();
+    let written: Vec<Vec<Cell>> = entries
+        .clone()
+        .map(|entry| search.distinct(acting(entry).flat_map(Path::writes).map(|write| write.cell).collect()))
+        .collect();
     for opening in openings(search) {
         let late: Vec<Cell> =
             opening.late_writes.iter().map(|&(cell, _)| cell).filter(|cell| cell.space != Space::Purse).collect();
+        let overwritten: Vec<Cell> = late.iter().copied().filter(|cell| cell.space == Space::Storage).collect();
         let is_affected = |&inner: &usize| {
             search.overlap(&late, &reads[inner])
-                || search.overlap(&late, &written[inner])
+                || search.overlap(&overwritten, &written[inner])
                 || search.overlap(&opening.late_reads, &written[inner])
         };
         let is_scanned = |entry: usize| search.system.genesis.is_scanned(search.system.entries[entry].target);

@@ -57,13 +57,13 @@ fn role(stage: &Stage, condition: Term) -> Option<Role> {
 /// A balance or a time isn't a role, though it may be tested against zero.
 fn holds_amounts(stage: &Stage, cell: Cell) -> bool {
     let (terms, template) = (stage.terms, &stage.system.template);
-    let own = |term: Term| Cell::read_by(terms, term).is_some_and(|(read, _)| read.may_be(terms, cell));
+    let own = |term: Term| Cell::read_by(terms, term).is_some_and(|(read, _)| stage.may_be(read, cell));
     let is_amount = |term: Term| match terms.op(term) {
         Op::Add | Op::Sub | Op::Monus => stage.mentions([term], own),
         _ => [template.value, template.block.timestamp, template.block.number].contains(&term),
     };
     let writers = stage.writers(cell);
-    let writes = writers.iter().flat_map(|&path| stage.path(path).stores()).filter(|write| write.cell.may_be(terms, cell));
+    let writes = writers.iter().flat_map(|&path| stage.path(path).stores()).filter(|write| stage.may_be(write.cell, cell));
     terms
         .reachable(writes.map(|write| write.value), |term| !matches!(terms.op(term), Op::Apply { .. }))
         .into_iter()

@@ -112,6 +112,9 @@ impl<'a> Search<'a> {
     }
 
     pub fn finish(self) -> (Vec<Finding>, Gaps) {
+        if let Err(exhausted) = self.check_budget() {
+            self.gaps.borrow_mut().note(exhausted, self.page.id);
+        }
         (self.findings.into_inner().into_iter().map(|(_, finding)| finding).collect(), self.gaps.into_inner())
     }
 
@@ -119,9 +122,9 @@ impl<'a> Search<'a> {
         self.gaps.borrow_mut().note(gap, format!("{} in {}", self.page.id, self.system.entries[entry].quoted()));
     }
 
-    /// Whether there is time and work left. If not, the gap is noted.
-    pub fn may_go_on(&self, entry: usize) -> bool {
-        self.check_budget().map_err(|exhausted| self.note(exhausted, entry)).is_ok()
+    /// Whether there is time and work left. If not, [`Search::finish`] notes the gap.
+    pub fn may_go_on(&self) -> bool {
+        self.check_budget().is_ok()
     }
 
     fn prefix(&self, conduct: Conduct, length: usize) -> Story<'a> {
@@ -150,11 +153,11 @@ impl<'a> Search<'a> {
         let _span = tracing::debug_span!("goal", rule = self.page.id, function = self.system.entries[goal.entry].name).entered();
         // Terms built out of budget are wrong, so the budget is checked after each telling as well as before.
         let told = |mut story: Story<'a>| {
-            let parts = self.may_go_on(goal.entry).then(|| tell(&mut story))?;
-            Some((story, parts.filter(|_| self.may_go_on(goal.entry))?))
+            let parts = self.may_go_on().then(|| tell(&mut story))?;
+            Some((story, parts.filter(|_| self.may_go_on())?))
         };
         let anywhere = told(Story::new(self.stage, self.settings.fork, true, goal.prefix.typical));
-        self.may_go_on(goal.entry).then_some(())?;
+        self.may_go_on().then_some(())?;
         let anywhere = anywhere?;
         self.reach(goal, &anywhere.0, &told).or_else(|| {
             let Answer::Sat(model) = self.solver.solve(&goal.unreached.then_some(&anywhere.0.required)?[..], SIDE_QUESTION)
@@ -174,7 +177,7 @@ impl<'a> Search<'a> {
         let mut open = Vec::new();
         for length in 0..=longest {
             let attempt = told(self.prefix(goal.prefix, length));
-            self.may_go_on(goal.entry).then_some(())?;
+            self.may_go_on().then_some(())?;
             match attempt.map(|attempt| (self.solver.solve(&attempt.0.required, Effort::Guess), attempt)) {
                 Some((Answer::Sat(model), attempt)) => return self.found(goal, attempt, model, None),
                 Some((Answer::Unsat, _)) | None => open.clear(),

@@ -2,25 +2,35 @@
 
 use super::Conduct;
 use crate::cast;
-use crate::machine::{Asset, Cell, Meaning, Payment, ValueKind};
+use crate::machine::{Asset, Cell, Event, Footprint, Meaning, OutsideCall, Payment, Space, ValueKind, selectors};
 use crate::summary::{Path, System};
 use alloy_primitives::Address;
 use indenture_solver::{Exhausted, Solver};
 use indenture_term::{Memo, Op, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 const WORK_PER_TERM: u64 = 16;
+const FEW_CELLS: usize = 4;
 /// A number of more bits than this may make a sum wrap.
 const SAFE_BITS: usize = 128;
+
+/// Footprints by number, since many cells share one.
+#[derive(Default)]
+struct Footprints {
+    of_cell: FxHashMap<Cell, usize>,
+    numbers: FxHashMap<Footprint, usize>,
+    /// Each with the paths that write it.
+    all: Vec<(Footprint, Rc<[usize]>)>,
+}
 
 pub struct Stage<'a> {
     pub terms: &'a Terms,
     pub system: &'a System,
     pub solver: &'a Solver<'a>,
     pub(super) admitted: RefCell<FxHashMap<(Conduct, usize), Term>>,
-    writers: RefCell<FxHashMap<Cell, Rc<[usize]>>>,
+    footprints: RefCell<Footprints>,
     bounds: RefCell<FxHashMap<usize, Rc<Memo>>>,
     /// How many terms have been charged to the budget.
     charged: std::cell::Cell<usize>,
@@ -33,7 +43,7 @@ impl<'a> Stage<'a> {
             system,
             solver,
             admitted: RefCell::default(),
-            writers: RefCell::default(),
+            footprints: RefCell::default(),
             bounds: RefCell::default(),
             charged: terms.count().into(),
         }
@@ -64,7 +74,7 @@ impl<'a> Stage<'a> {
                     && Cell::read_by(terms, number).is_none()
                 {
                     let so_far = caps.get(&number).copied().unwrap_or(number);
-                    caps.insert(number, terms.ite(terms.lt(cap, so_far), cap, so_far));
+                    caps.insert(number, terms.monus(cap, terms.monus(cap, so_far)));
                     caps.extend([condition, terms.monus(cap, number)].map(|kept| (kept, kept)));
                 }
             }
@@ -115,14 +125,58 @@ impl<'a> Stage<'a> {
         self.system.entries[entry].calldata.sources().flat_map(|word| self.terms.subterms([word])).filter_map(kind).collect()
     }
 
+    fn footprint(&self, cell: Cell) -> usize {
+        let Footprints { of_cell, numbers, all } = &mut *self.footprints.borrow_mut();
+        *of_cell.entry(cell).or_insert_with(|| {
+            *numbers.entry(Footprint::new(self.terms, cell)).or_insert_with_key(|footprint| {
+                all.push((footprint.clone(), self.system.writers(footprint).into()));
+                all.len() - 1
+            })
+        })
+    }
+
     /// The paths that may write the cell.
     pub fn writers(&self, cell: Cell) -> Rc<[usize]> {
-        self.writers.borrow_mut().entry(cell).or_insert_with(|| self.system.writers(self.terms, cell).into()).clone()
+        let footprint = self.footprint(cell);
+        self.footprints.borrow().all[footprint].1.clone()
+    }
+
+    /// Whether the two can be one cell in some pair of transactions.
+    pub fn may_be(&self, cell: Cell, other: Cell) -> bool {
+        self.solver.budget.spend(1);
+        cell.space == other.space && {
+            let (ours, theirs) = (self.footprint(cell), self.footprint(other));
+            let all = &self.footprints.borrow().all;
+            ours == theirs || all[ours].0.meets(&all[theirs].0)
+        }
+    }
+
+    pub fn overlap(&self, cells: &[Cell], others: &[Cell]) -> bool {
+        let (cells, others) = (self.distinct(cells.to_vec()), self.distinct(others.to_vec()));
+        cells.iter().any(|&cell| others.iter().any(|&other| self.may_be(cell, other)))
+    }
+
+    /// One cell for each footprint.
+    pub fn distinct(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
+        self.solver.budget.spend(cells.len() as u64);
+        if cells.len() > FEW_CELLS {
+            let mut seen = FxHashSet::default();
+            cells.retain(|&cell| seen.insert(self.footprint(cell)));
+        }
+        cells
+    }
+
+    /// The roots and their parts, looking inside only those that `enter` accepts. Out of budget there are none,
+    /// which brings a rule quickly to its end, where the gap is noted.
+    pub fn parts(&self, roots: impl IntoIterator<Item = Term>, enter: impl FnMut(Term) -> bool) -> Vec<Term> {
+        let parts = if self.check_budget().is_ok() { self.terms.reachable(roots, enter) } else { Vec::new() };
+        self.solver.budget.spend(1 + parts.len() as u64 / 2);
+        parts
     }
 
     pub fn mentions(&self, roots: impl IntoIterator<Item = Term>, wanted: impl Fn(Term) -> bool) -> bool {
         let mut found = false;
-        self.terms.reachable(roots, |term| {
+        self.parts(roots, |term| {
             found = found || wanted(term);
             !found
         });
@@ -131,11 +185,20 @@ impl<'a> Stage<'a> {
 
     /// The cells that the terms depend on.
     pub fn reads(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Cell> {
-        self.terms.reachable(roots, |_| true).into_iter().filter_map(|term| Some(Cell::read_by(self.terms, term)?.0)).collect()
+        self.parts(roots, |_| true).into_iter().filter_map(|term| Some(Cell::read_by(self.terms, term)?.0)).collect()
     }
 
-    pub fn overlap(&self, cells: &[Cell], others: &[Cell]) -> bool {
-        cells.iter().any(|cell| others.iter().any(|other| cell.may_be(self.terms, *other)))
+    /// Whether the path can tell what the cell holds. Every payment reads a balance, but only to see if it is enough.
+    pub fn looks_at(&self, path: &Path, cell: Cell) -> bool {
+        let asks = |call: &OutsideCall| {
+            let selector = self.terms.value(call.input.selector(self.terms)).map(|selector| selector.to());
+            matches!(selector, Some(selectors::BALANCE_OF | selectors::OWNER_OF | selectors::ALLOWANCE))
+        };
+        match cell.space {
+            Space::Storage | Space::Transient => true,
+            Space::Ether | Space::Purse => path.events.iter().any(|event| matches!(event, Event::ReadsBalance)),
+            Space::Token | Space::Allowance | Space::TokenOwner => path.calls().any(asks),
+        }
     }
 
     pub fn is_keyed_by_caller(&self, cell: Cell) -> bool {

@@ -215,7 +215,7 @@ impl<'a> Transaction<'a> {
         // Out of budget, the value is wrong; but a search checks the budget before it asks anything.
         for &path in stage.writers(cell).iter().take_while(|_| stage.check_budget().is_ok()) {
             if self.takes(path) != Term::FALSE {
-                let writes = stage.path(path).writes().filter(|write| write.cell.may_be(terms, cell));
+                let writes = stage.path(path).writes().filter(|write| stage.may_be(write.cell, cell));
                 let written =
                     cell.after(terms, writes.map(|write| (self.cell(write.cell), self.on_path(path, write.value))), || before);
                 value = if written == before { value } else { terms.ite(self.takes(path), written, value) };

@@ -4,7 +4,7 @@ use super::{Path, Template};
 use crate::cast;
 use crate::gaps::{Gap, Gaps};
 use crate::genesis::Genesis;
-use crate::machine::{Bytes, Cell, Meaning, Space};
+use crate::machine::{Bytes, Cell, Footprint, Meaning, Space};
 use alloy_primitives::Address;
 use indenture_report::Coverage;
 use indenture_solver::Budget;
@@ -47,8 +47,8 @@ pub struct System {
     pub meanings: FxHashMap<Term, Meaning>,
     pub entries: Vec<Entry>,
     pub summaries: Vec<Summary>,
-    /// Each cell that a committing path writes, with those paths.
-    pub written: Vec<(Cell, Vec<usize>)>,
+    /// What committing paths write, with those paths.
+    written: BTreeMap<Footprint, Vec<usize>>,
     /// Honest senders besides the deployer and the user: those that the code singles out.
     pub role_holders: Vec<Address>,
     pub(super) special_arguments: FxHashSet<Term>,
@@ -90,13 +90,12 @@ impl System {
             coverage,
             paths_explored: 0,
         };
-        system.index();
+        system.index(terms);
         let compared = system.compared_with_caller(terms);
         system.genesis.complete(terms, &system.summaries, &system.meanings, &compared);
         system.fold_constants(terms, budget);
-        system.index();
+        system.index(terms);
         system.set_special_arguments_apart(terms);
-        system.index();
         system.role_holders = system.find_role_holders(terms);
         for summary in &system.summaries {
             tracing::trace!(
@@ -117,8 +116,8 @@ impl System {
     }
 
     /// The paths that may write the cell, in order.
-    pub fn writers(&self, terms: &Terms, cell: Cell) -> Vec<usize> {
-        let aliases = self.written.iter().filter(|(written, _)| written.may_be(terms, cell));
+    pub fn writers(&self, footprint: &Footprint) -> Vec<usize> {
+        let aliases = self.written.iter().filter(|(written, _)| written.meets(footprint));
         let mut writers: Vec<usize> = aliases.flat_map(|(_, paths)| paths.iter().copied()).collect();
         writers.sort_unstable();
         writers.dedup();
@@ -127,11 +126,12 @@ impl System {
 
     /// The value of a storage cell that nothing writes.
     pub fn constant(&self, terms: &Terms, cell: Cell) -> Option<Term> {
-        let fixed = cell.space == Space::Storage && !self.written.iter().any(|(written, _)| written.may_be(terms, cell));
+        let footprint = Footprint::new(terms, cell);
+        let fixed = cell.space == Space::Storage && !self.written.keys().any(|written| written.meets(&footprint));
         fixed.then(|| self.genesis.value(terms, cell))
     }
 
-    fn index(&mut self) {
+    fn index(&mut self, terms: &Terms) {
         let mut written: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
         self.entries.iter_mut().for_each(|entry| entry.paths = 0..0);
         for (index, summary) in self.summaries.iter().enumerate() {
@@ -141,7 +141,10 @@ impl System {
                 written.entry(write.cell).or_default().push(index);
             }
         }
-        self.written = written.into_iter().collect();
+        self.written.clear();
+        for (cell, paths) in written {
+            self.written.entry(Footprint::new(terms, cell)).or_default().extend(paths);
+        }
     }
 
     fn fold_constants(&mut self, terms: &Terms, budget: &Budget) {

@@ -22,7 +22,13 @@ impl Printer<'_> {
             (Op::Add, [a, b], _) => format!("(let ((s (+ {a} {b}))) (ite (< s {MODULUS}) s (- s {MODULUS})))"),
             (Op::Sub, [a, b], [x, y]) if x.low >= y.high => format!("(- {a} {b})"),
             (Op::Sub, [a, b], _) => format!("(ite (< {a} {b}) (+ (- {a} {b}) {MODULUS}) (- {a} {b}))"),
-            (Op::Monus, [a, b], _) => format!("(ite (< {a} {b}) 0 (- {a} {b}))"),
+            (Op::Monus, [a, b], _) => {
+                match self.terms.binary(Op::Monus, node.args[1]).filter(|&(whole, _)| whole == node.args[0]) {
+                    // The lesser of two numbers.
+                    Some((_, other)) => format!("(ite (< {a} {0}) {a} {0})", self.word(other)),
+                    None => format!("(ite (< {a} {b}) 0 (- {a} {b}))"),
+                }
+            }
             (Op::Mul, [a, b], [x, y]) if x.high.checked_mul(y.high).is_some() => format!("(* {a} {b})"),
             (Op::Mul, [a, b], _) => format!("(let ((p (* {a} {b}))) (ite (< p {MODULUS}) p (mod p {MODULUS})))"),
             (Op::MulWraps, [a, b], _) => format!("(not (< (* {a} {b}) {MODULUS}))"),
