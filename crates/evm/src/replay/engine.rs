@@ -267,12 +267,8 @@ impl Engine<'_> {
 impl Step {
     pub fn copy_for_fresh_sender(&self, nth: u32) -> Step {
         let sender = Address::from_word(keccak256(U256::from(nth).to_be_bytes::<32>()));
-        let (mut step, mut data) = (self.sent_by(sender), self.call.data.to_vec());
-        let words = data.get_mut(4..).unwrap_or_default().chunks_exact_mut(32);
-        words
-            .filter(|word| *word == self.call.sender.into_word().as_slice())
-            .for_each(|word| word.copy_from_slice(sender.into_word().as_slice()));
-        step.call.data = data.into();
+        let mut step = self.sent_by(sender);
+        step.call.replace_word(cast::word(self.call.sender), cast::word(sender));
         step
     }
 }

@@ -151,6 +151,14 @@ impl Call {
         selector.to_be_bytes().into_iter().chain(words.iter().flat_map(U256::to_be_bytes::<32>)).collect()
     }
 
+    /// Replaces each argument word that equals `old`.
+    pub fn replace_word(&mut self, old: U256, new: U256) {
+        let mut data = self.data.to_vec();
+        let words = data.get_mut(4..).unwrap_or_default().chunks_exact_mut(32);
+        words.filter(|word| U256::from_be_slice(word) == old).for_each(|word| word.copy_from_slice(&new.to_be_bytes::<32>()));
+        self.data = data.into();
+    }
+
     /// The first four bytes, padded with zeros.
     pub fn selector_of(data: &[u8]) -> u32 {
         u32::from_be_bytes(std::array::from_fn(|index| data.get(index).copied().unwrap_or(0)))

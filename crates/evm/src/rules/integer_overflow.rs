@@ -83,7 +83,7 @@ fn relied_on(search: &Search) -> Vec<Cell> {
     };
     let balances = search.system.entries.iter().filter(|entry| entry.selector == Some(crate::machine::selectors::BALANCE_OF));
     let balances = balances.flat_map(|entry| entry.paths.clone()).filter_map(|index| search.path(index).result(search.terms));
-    search.reads(search.acting_paths().flat_map(uses).chain(balances))
+    search.distinct(search.reads(search.acting_paths().flat_map(uses).chain(balances)))
 }
 
 fn does_harm(search: &Search, path: &Path, wrap: &Wrap, relied_on: &[Cell]) -> bool {

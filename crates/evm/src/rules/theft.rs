@@ -33,6 +33,8 @@ pub static RULE: Rule = Rule {
 pub(super) const CONDUCT: Conduct = Conduct { typical: true, ..Conduct::STRICT };
 /// Long enough for any lock on a user's funds to end.
 const LONG_WAIT: i64 = 400 * 86_400;
+/// Ten thousand ether.
+const FORTUNE: U256 = alloy_primitives::uint!(10_000_000_000_000_000_000_000_U256);
 
 fn search(search: &Search) {
     search_for(search, |asset| asset == Asset::Ether);
@@ -204,17 +206,23 @@ impl Stolen {
                 .is_some_and(|(_, again)| again >= funds >> 1 || gain(&mut once.clone(), &mut once.with(last)).is_some())
     }
 
-    /// The attacker pays nothing, and gets most of whatever the honest pay in.
-    fn grows_with_deposits(&self, scenario: &Scenario, amount: U256) -> Option<()> {
-        let mut doubled = scenario.clone();
-        let honest = doubled.deployments.iter_mut().chain(&mut doubled.steps).filter(|step| !is_hostile(step));
-        let mut added = U256::ZERO;
-        for step in honest {
-            added = added.saturating_add(step.call.value);
-            step.call.value = step.call.value.saturating_mul(U256::from(2));
-        }
-        let (_, more) = gain(&mut doubled.deployed()?, &mut doubled.deployed()?.after(&doubled.steps)?)?;
-        (more > amount && more - amount > added >> 1).then_some(())
+    /// The attacker pays nothing, and gets most of whatever the honest pay in: as the call stands, or by asking for
+    /// a sum that no rule would hand out.
+    fn grows_with_deposits(scenario: &Scenario, amount: U256) -> bool {
+        let with_more = |factor: U256, asks_for_more: bool| {
+            let (mut richer, mut added) = (scenario.clone(), U256::ZERO);
+            for step in richer.deployments.iter_mut().chain(&mut richer.steps) {
+                if !is_hostile(step) {
+                    added = added.saturating_add(step.call.value.saturating_mul(factor - U256::ONE));
+                    step.call.value = step.call.value.saturating_mul(factor);
+                } else if asks_for_more {
+                    step.call.replace_word(amount, amount.saturating_mul(factor));
+                }
+            }
+            let (_, more) = gain(&mut richer.deployed()?, &mut richer.deployed()?.after(&richer.steps)?)?;
+            (more > amount && more - amount > added >> 2).then_some(())
+        };
+        with_more(U256::from(2), false).or_else(|| with_more((FORTUNE / amount).max(U256::from(2)), true)).is_some()
     }
 
     /// Without the attacker the user could take something out. Now they get less, because the contract is short of
@@ -257,7 +265,7 @@ impl Judge for Stolen {
             "and can do it again"
         } else if is_instant() && self.harms_user(scenario, &end, last, loot, paid_nothing).is_some() {
             "and the user can no longer take out what was theirs"
-        } else if paid_nothing && !self.is_prize && self.grows_with_deposits(scenario, loot.1).is_some() {
+        } else if paid_nothing && !self.is_prize && Self::grows_with_deposits(scenario, loot.1) {
             "out of what others paid in"
         } else if paid_nothing
             && before.holdings(&[cast::USER]).gain_over(&end.holdings(&[cast::USER])).is_some()

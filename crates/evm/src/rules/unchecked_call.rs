@@ -41,7 +41,9 @@ fn search(search: &Search) {
     let failures = |event: &Event| match event {
         Event::FailedCall(site) => vec![(*site, Failure::Reverts, Term::TRUE)],
         Event::Call(call) if !call.undone && !call.delegated => {
-            let declines = terms.all([call.to_token, call.succeeded, terms.not(call.honours)]);
+            // Whoever supplies the calldata of a forwarded call knows what it returns; the forwarder doesn't.
+            let is_own_call = Term::from_byte(terms.value(call.input.selector(terms)).is_some().into());
+            let declines = terms.all([is_own_call, call.to_token, call.succeeded, terms.not(call.honours)]);
             vec![(call.site, Failure::Reverts, terms.not(call.succeeded)), (call.site, Failure::ReturnsFalse, declines)]
         }
         _ => Vec::new(),

@@ -152,6 +152,9 @@ impl<'a> Stage<'a> {
     }
 
     pub fn overlap(&self, cells: &[Cell], others: &[Cell]) -> bool {
+        if self.check_budget().is_err() {
+            return false;
+        }
         let (cells, others) = (self.distinct(cells.to_vec()), self.distinct(others.to_vec()));
         cells.iter().any(|&cell| others.iter().any(|&other| self.may_be(cell, other)))
     }

@@ -93,7 +93,7 @@ pub fn summarise(terms: &Terms, solver: &Solver, genesis: Genesis, settings: &Se
             };
             let mut machine = Machine::transaction(&cx, message);
             let mut explorer = Explorer::new(&cx, solver, PATHS_PER_FUNCTION * settings.effort as usize);
-            if machine.assume(&cx, assumption) {
+            if terms.conjuncts([assumption]).into_iter().all(|condition| machine.assume(&cx, condition)) {
                 explorer.explore(machine, |machine, ending| {
                     if matters(&ending) {
                         paths.push((entries.len(), Path::new(terms, machine, ending)));
