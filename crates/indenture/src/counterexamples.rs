@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOUNDRY_TOML: &str = "[profile.default]\ntest = \"test\"\n";
+/// No cheatcode sets a block's gas limit, so the project has the one that a search prefers.
+const FOUNDRY_TOML: &str = "[profile.default]\ntest = \"test\"\nblock_gas_limit = 60000000\n";
 const LONGEST_WORD: usize = 48;
 
 /// Writes each finding's counterexample as a JSON file, and returns the files.

@@ -21,6 +21,7 @@ interface Vm {
     function load(address, bytes32) external view returns (bytes32);
     function prank(address sender, address origin) external;
     function prevrandao(bytes32) external;
+    function resetGasMetering() external;
     function revertToState(uint256) external returns (bool);
     function roll(uint256) external;
     function setBlockhash(uint256, bytes32) external;
@@ -43,6 +44,8 @@ abstract contract Story {
     /// The EVM's rules, where they aren't the project's own.
     string fork;
     uint256 gasPerTransaction;
+    uint256 gasPrice;
+    uint256 baseFee;
     address[] watched;
     address[] assets = [ETHER];
     /// A modelled token keeps each balance in the slot that its holder's address names.
@@ -78,25 +81,35 @@ abstract contract Story {
     }
 
     function send(address from, address to, uint256 value, bytes memory data) internal {
-        // Foundry adds the cost of a bare transaction.
-        uint256 limit = gasPerTransaction - 21000;
-        string memory own = enterFork();
-        vm.prank(from, from);
-        uint256 gasBefore = gasleft();
-        (bool ok, bytes memory answer) = to.call{value: value, gas: limit}(data);
-        gasSpent = gasBefore - gasleft();
-        leaveFork(own);
-        (succeeded, output) = (ok, answer);
+        vm.resetGasMetering();
+        (succeeded, output, gasSpent) = this.transactCall(from, to, value, data);
     }
 
     function create(address from, uint256 value, bytes memory code) internal returns (address created) {
-        string memory own = enterFork();
-        vm.prank(from, from);
+        vm.resetGasMetering();
+        created = this.transactCreate(from, value, code);
+        (succeeded, output) = (created != address(0), "");
+    }
+
+    /// Foundry runs each call that a test makes as a transaction of its own, with no fees until they are set within it.
+    function transactCall(address from, address to, uint256 value, bytes memory data)
+        external
+        returns (bool ok, bytes memory answer, uint256 spent)
+    {
+        uint256 limit = gasPerTransaction - 21000;
+        string memory own = begin(from);
+        uint256 gasBefore = gasleft();
+        (ok, answer) = to.call{value: value, gas: limit}(data);
+        spent = gasBefore - gasleft();
+        end(own);
+    }
+
+    function transactCreate(address from, uint256 value, bytes memory code) external returns (address created) {
+        string memory own = begin(from);
         assembly {
             created := create(value, add(code, 32), mload(code))
         }
-        leaveFork(own);
-        (succeeded, output) = (created != address(0), "");
+        end(own);
     }
 
     function deploy(address from, address place, uint256 value, bytes memory code) internal {
@@ -106,9 +119,9 @@ abstract contract Story {
     /// A new account sends the call, and takes the place of `model` in the arguments.
     function sendFromNew(uint256 nth, address model, address to, uint256 value, bytes memory data) internal {
         uint256 sender = uint160(uint256(keccak256(abi.encode(nth))));
-        for (uint256 end = 36; end <= data.length; end += 32) {
+        for (uint256 place = 36; place <= data.length; place += 32) {
             assembly {
-                if eq(mload(add(data, end)), model) { mstore(add(data, end), sender) }
+                if eq(mload(add(data, place)), model) { mstore(add(data, place), sender) }
             }
         }
         vm.deal(address(uint160(sender)), value);
@@ -172,13 +185,17 @@ abstract contract Story {
     }
 
     /// Only transactions run under the fork, since this file's own code needs recent instructions.
-    function enterFork() private returns (string memory own) {
-        if (bytes(fork).length == 0) return "";
-        own = vm.getEvmVersion();
-        vm.setEvmVersion(fork);
+    function begin(address from) private returns (string memory own) {
+        vm.fee(baseFee);
+        vm.txGasPrice(gasPrice);
+        if (bytes(fork).length != 0) {
+            own = vm.getEvmVersion();
+            vm.setEvmVersion(fork);
+        }
+        vm.prank(from, from);
     }
 
-    function leaveFork(string memory own) private {
+    function end(string memory own) private {
         if (bytes(own).length != 0) vm.setEvmVersion(own);
     }
 

@@ -11,8 +11,6 @@ use steps::StepWriter;
 use syntax::{Constants, bytes, comment, string, wei};
 
 const HARNESS: &str = include_str!("Story.sol");
-/// For the whole test, which may send thousands of transactions.
-const TEST_GAS: u64 = 1 << 50;
 
 /// A self-contained Foundry test, in a contract called `name`, that passes when the attack works.
 pub fn foundry_test(name: &str, saved: &serde_json::Value) -> Result<String, CounterexampleError> {
@@ -31,19 +29,17 @@ pub fn foundry_test(name: &str, saved: &serde_json::Value) -> Result<String, Cou
     let mut declarations: Vec<String> =
         constants.identifiers.iter().map(|(address, identifier)| format!("address constant {identifier} = {address};")).collect();
     declarations.sort();
-    let block_gas = scenario.steps.last().map_or(scenario.gas_limit(), |step| step.block.gas_limit);
+    let block_gas = block_gas_limit(scenario);
     Ok(format!(
         "// SPDX-License-Identifier: Apache-2.0
 pragma solidity ^0.8.13;
 
 {summary}
 // The test at the end of this file passes when the attack works. `forge test -vvvv` shows every call.
+// If the contracts read `block.gaslimit`, foundry.toml must have `block_gas_limit = {block_gas}`.
 
 {HARNESS}
 /// forge-config: default.isolate = true
-/// forge-config: default.gas_limit = {TEST_GAS}
-/// forge-config: default.block_gas_limit = {block_gas}
-/// forge-config: default.disable_block_gas_limit = true
 contract {name} is Story {{
 {declarations}
     function setUp() public {{
@@ -60,6 +56,10 @@ contract {name} is Story {{
     ))
 }
 
+fn block_gas_limit(scenario: &Scenario) -> u64 {
+    scenario.steps.last().or(scenario.deployments.last()).map_or(scenario.gas_limit(), |step| step.block.gas_limit)
+}
+
 fn indented(levels: usize, lines: &[String]) -> String {
     lines.iter().map(|line| format!("{}{line}", "    ".repeat(levels)).trim_end().to_owned() + "\n").collect()
 }
@@ -67,7 +67,7 @@ fn indented(levels: usize, lines: &[String]) -> String {
 fn first_state(scenario: &Scenario, constants: &Constants) -> Vec<String> {
     let mut lines = vec![
         format!("vm.chainId({});", scenario.chain_id),
-        format!("vm.txGasPrice({});", cast::GAS_PRICE),
+        format!("gasPrice = {};", cast::GAS_PRICE),
         format!("gasPerTransaction = {};", scenario.gas_limit()),
     ];
     lines.extend((scenario.fork != SpecId::OSAKA).then(|| format!("fork = \"{}\";", foundry_fork(scenario.fork))));
@@ -106,7 +106,10 @@ fn attack(counterexample: &Counterexample, witness: &Witness, constants: &Consta
     if !witness.control.is_empty() {
         lines.extend([String::new(), comment("First, for comparison, the same story with another ending.")]);
         lines.push("uint256 crossroads = vm.snapshotState();".into());
-        lines.extend(writer.clone().write(&witness.control));
+        // A test has one gas limit for all its blocks.
+        let mut control = witness.control.clone();
+        control.iter_mut().for_each(|step| step.block.gas_limit = block_gas_limit(scenario));
+        lines.extend(writer.clone().write(&control));
         lines.extend([String::new(), comment("Now the attack, from the same state.")]);
         lines.push("require(vm.revertToState(crossroads));".into());
         writer.forget_block();

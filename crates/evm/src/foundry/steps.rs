@@ -42,7 +42,7 @@ impl<'a> StepWriter<'a> {
         self.count += 1;
         let before = self.holdings();
         let outcome = self.engine.run(step);
-        // The test's own frame is at the bottom of the call stack.
+        // The harness takes one frame of the call stack.
         let lowered = Step { depth: if step.depth > 1 { step.depth - 1 } else { step.depth }, ..step.clone() };
         let transaction = self.scenario.transaction(&lowered);
 
@@ -78,7 +78,7 @@ impl<'a> StepWriter<'a> {
                 format!("inBlock({}, {}, {});", block.number, block.timestamp, literal(block.hash_seed)),
                 format!("vm.coinbase({});", self.constants.account(block.coinbase)),
                 format!("vm.prevrandao(bytes32(uint256({})));", literal(block.randomness)),
-                format!("vm.fee({});", block.base_fee),
+                format!("baseFee = {};", block.base_fee),
             ]
         };
         let standing = self.block.replace(block).map(statements).unwrap_or_default();
