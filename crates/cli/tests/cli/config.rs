@@ -33,3 +33,23 @@ fn a_bad_key_is_refused_with_its_line() {
         workspace.run("scan code/a.hex").is_refused_for(&format!("indenture.toml:2: {cause}"));
     }
 }
+
+#[test]
+fn depth_and_effort_have_upper_limits() {
+    let workspace = Workspace::with(&[("indenture.toml", "effort = 1001"), ("a.hex", STOP)]);
+    workspace.run("scan a.hex").is_refused_for("--effort is at most 1000");
+    workspace.run("scan a.hex --effort 0").is_refused_for("--effort");
+    workspace.run("scan a.hex --effort 1 --depth 33").is_refused_for("--depth is at most 32");
+    assert_eq!(workspace.run("scan a.hex --effort 1000 --depth 32").code, 0);
+}
+
+#[test]
+fn more_effort_follows_more_paths() {
+    let branches: String = (0..7).map(|bit| format!("if (flags & {} != 0) emit Set({bit});", 1 << bit)).collect();
+    let source = format!(
+        "pragma solidity ^0.8.0; contract Panel {{ event Set(uint); function set(uint flags) external {{ {branches} }} }}"
+    );
+    let workspace = Workspace::with(&[("Panel.sol", &source)]);
+    assert_eq!(workspace.run("scan Panel.sol --format json").json()["results"][0]["reasons"][0]["kind"], "too-many-paths");
+    assert_eq!(workspace.run("scan Panel.sol --format json --effort 4").each("status"), ["complete"]);
+}

@@ -18,3 +18,14 @@ fn a_drawing_goes_to_the_file_named() {
     assert!(workspace.read("a.svg").contains(">JUMPDEST</text>"));
     workspace.run("graph a.hex --contract Till").is_refused_for("`Till`");
 }
+
+#[test]
+fn the_way_to_a_finding_is_flagged() {
+    let json = Workspace::with_example("reentrancy").run("graph Code.sol --format json").json();
+    let [nodes, edges] = ["nodes", "edges"].map(|key| json["graphs"][0][key].as_array().unwrap());
+    let flagged: BTreeSet<_> =
+        nodes.iter().filter(|node| node["flagged"] == true).map(|node| node["group"].as_str().unwrap()).collect();
+    assert!(flagged.contains("dispatcher") && flagged.contains("withdraw()") && !flagged.contains("deposit()"), "{flagged:?}");
+    assert!(nodes.iter().any(|node| node["findings"][0] == "reentrancy" && node["flagged"] == true));
+    assert!(edges.iter().any(|edge| edge["flagged"] == true));
+}

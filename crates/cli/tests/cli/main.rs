@@ -2,7 +2,17 @@
 #![cfg(test)]
 
 mod bad_input;
+mod cases;
+mod chain;
 mod config;
+mod emit;
+mod fixture;
+mod forge;
 mod graph;
+mod replay;
+mod reports;
+mod rules;
+#[path = "../../../report/tests/report/schema.rs"]
+mod schema;
 mod subjects;
 mod workspace;

@@ -30,6 +30,13 @@ fn a_folder_is_walked_and_each_contract_is_scanned_once() {
 }
 
 #[test]
+fn a_named_contract_is_scanned_once_though_a_test_imports_it() {
+    let test = "pragma solidity ^0.8.0; import '../src/Shop.sol'; contract ShopTest { Till till = new Till(); }";
+    let workspace = Workspace::with(&[("foundry.toml", ""), ("src/Shop.sol", SHOP), ("test/Shop.t.sol", test)]);
+    assert_eq!(subjects(&workspace, ". --contract Till --contract ShopTest"), ["ShopTest", "Till"]);
+}
+
+#[test]
 fn a_state_file_gives_its_accounts_with_code() {
     let [first, second, empty] = [1, 2, 3].map(|number| format!("0x{number:0>38}00"));
     let state = serde_json::json!({&first: {"balance": "0x0", "code": "0x5b00"}, &second: {"balance": "0x0", "code": "0x5b00"}, &empty: {"balance": "0x1"}});

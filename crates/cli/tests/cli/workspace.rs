@@ -1,5 +1,7 @@
+use indenture_toolchain::Toolchain;
 use serde_json::Value;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -25,17 +27,34 @@ pub struct Run {
 
 impl Workspace {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let file = folder.path().join(name);
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, text).unwrap();
-        }
-        Self(folder)
+        let workspace = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| workspace.write(name, text));
+        workspace
+    }
+
+    /// With the vulnerable example of a rule as `Code.sol`.
+    pub fn with_example(rule: &str) -> Self {
+        Self::with(&[("Code.sol", indenture::rule(rule).unwrap().vulnerable)])
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// In hexadecimal.
+    pub fn creation_code(&self, file: &str, contract: &str) -> String {
+        let loaded = indenture_solidity::load(&self.path(file), &Default::default(), &Toolchain::new(false)).unwrap();
+        let contract = loaded.bundles[0].contracts.iter().find(|compiled| compiled.name == contract).unwrap();
+        contract.creation.as_ref().unwrap().bytes.iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn command(&self, arguments: &str) -> Command {
@@ -65,9 +84,41 @@ impl Run {
         self.json()["results"].as_array().unwrap().iter().map(|result| result[key].as_str().unwrap().into()).collect()
     }
 
+    pub fn findings(&self) -> Vec<Value> {
+        let report = self.json();
+        report["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|result| result["findings"].as_array())
+            .flatten()
+            .cloned()
+            .collect()
+    }
+
+    /// The rule of each finding at medium or above, whatever its evidence.
+    pub fn alarms(&self) -> Vec<String> {
+        self.findings()
+            .iter()
+            .filter(|finding| is_serious(finding))
+            .map(|finding| finding["rule"].as_str().unwrap().into())
+            .collect()
+    }
+
+    /// The first replayed finding of the rule at medium or above.
+    pub fn attack(&self, rule: &str) -> Option<Value> {
+        self.findings()
+            .into_iter()
+            .find(|finding| finding["rule"] == rule && finding["evidence"] == "replayed" && is_serious(finding))
+    }
+
     #[track_caller]
     pub fn is_refused_for(&self, cause: &str) {
         let said = format!("{}{}", self.stdout, self.stderr);
         assert!(self.code == 2 && said.contains(cause), "wanted exit 2 and {cause:?}, got exit {} and:\n{said}", self.code);
     }
+}
+
+fn is_serious(finding: &Value) -> bool {
+    finding["severity"] == "high" || finding["severity"] == "medium"
 }

@@ -6,5 +6,6 @@ mod graph;
 mod markdown;
 mod sample;
 mod sarif;
+mod schema;
 mod suppression;
 mod text;

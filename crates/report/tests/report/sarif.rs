@@ -1,9 +1,8 @@
 use crate::sample::*;
+use crate::schema::assert_is_sarif;
 use indenture_report::render::sarif;
 use indenture_report::{Baseline, Report, RulePage, Severity};
-use serde_json::{Value, json};
-use std::path::Path;
-use std::process::Command;
+use serde_json::json;
 
 const RULE: RulePage = RulePage {
     id: "reentrancy",
@@ -16,23 +15,10 @@ const RULE: RulePage = RulePage {
     fixed: "",
 };
 
-fn official_schema() -> Value {
-    let output = Command::new(env!("CARGO")).args(["metadata", "--format-version", "1"]).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == "serde-sarif").unwrap();
-    let schema = Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("src").join("schema.json");
-    serde_json::from_slice(&std::fs::read(schema).unwrap()).unwrap()
-}
-
 #[test]
 fn every_kind_of_report_fits_the_official_schema() {
-    let validator = jsonschema::options().should_validate_formats(true).build(&official_schema()).unwrap();
-    assert!(!validator.is_valid(&json!({"version": "2.1.0", "runs": [{}]})));
     for report in [bank(BANK), troubled(), hostile(), Report::new(vec![])] {
-        let log = sarif(&report, &[&RULE]);
-        let errors: Vec<_> = validator.iter_errors(&log).map(|error| format!("{}: {error}", error.instance_path)).collect();
-        assert!(errors.is_empty(), "{errors:#?}");
+        assert_is_sarif(&sarif(&report, &[&RULE]));
     }
 }
 

@@ -70,6 +70,28 @@ fn standard_output_uses_only_unchanged_sources() {
 }
 
 #[test]
+fn combined_json_with_the_abi_as_a_list_or_as_text() {
+    for as_text in [false, true] {
+        let entry = |contract: &Value| {
+            let (creation, runtime) = (&contract["evm"]["bytecode"], &contract["evm"]["deployedBytecode"]);
+            json!({
+                "abi": if as_text { contract["abi"].to_string().into() } else { contract["abi"].clone() },
+                "bin": creation["object"], "srcmap": creation["sourceMap"], "metadata": contract["metadata"],
+                "bin-runtime": runtime["object"], "srcmap-runtime": runtime["sourceMap"],
+            })
+        };
+        let contracts =
+            json!({"src/Base.sol:Fees": entry(&OUTPUT["contracts"]["src/Base.sol"]["Fees"]), "src/Shop.sol:Shop": entry(shop())});
+        let folder = project();
+        folder.write(
+            "all.json",
+            json!({"contracts": contracts, "sourceList": ["src/Base.sol", "src/Shop.sol"], "version": "0.8.39"}),
+        );
+        assert_eq!(mapped(&folder, "all.json", "Fees Shop"), [true, true]);
+    }
+}
+
+#[test]
 fn a_hardhat_artifact_draws_on_its_build_info() {
     let (folder, artifact) = (Folder::with(&[]), "artifacts/src/Shop.sol/Shop.json");
     folder.write(artifact, hardhat_artifact());
