@@ -8,6 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 const MEMORY_MEGABYTES: u32 = 384;
+/// Z3's exit code when it passes that limit.
+const OUT_OF_MEMORY: i32 = 101;
 const END_OF_REPLY: &str = "end-of-reply";
 
 /// Shared by all searches. No process starts until it is needed.
@@ -80,7 +82,10 @@ impl Worker {
         match self.replies.recv_timeout(patience) {
             Ok(reply) => Ok(reply),
             Err(RecvTimeoutError::Timeout) => Err(WorkerError::Overran),
-            Err(RecvTimeoutError::Disconnected) => Err(WorkerError::Failed("Z3 stopped without an answer".into())),
+            Err(RecvTimeoutError::Disconnected) => match self.child.wait() {
+                Ok(status) if status.code() == Some(OUT_OF_MEMORY) => Err(WorkerError::Overran),
+                _ => Err(WorkerError::Failed("Z3 stopped without an answer".into())),
+            },
         }
     }
 }

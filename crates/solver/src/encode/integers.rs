@@ -4,7 +4,7 @@ use super::{Printer, name};
 use indenture_term::{Node, Op, Range, Term, U256};
 
 /// 2^256.
-const MODULUS: &str = "115792089237316195423570985008687907853269984665640564039457584007913129639936";
+pub(super) const MODULUS: &str = "115792089237316195423570985008687907853269984665640564039457584007913129639936";
 
 fn power_of_two(bits: u16) -> String {
     if bits >= 256 { MODULUS.to_owned() } else { (U256::ONE << usize::from(bits)).to_string() }

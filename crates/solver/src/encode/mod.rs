@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 /// Beyond this, the powers of an even base are zero.
 const LARGEST_TABLED_POWER: usize = 256;
+/// Constant powers up to this are written as products.
+const LARGEST_SPELT_POWER: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -158,8 +160,19 @@ impl Printer<'_> {
         application
     }
 
+    fn product(&self, factors: &[String]) -> String {
+        let (one, factors) = (self.word(Term::ONE), factors.join(" "));
+        match self.encoding {
+            Encoding::Integers => format!("(mod (* 1 1 {factors}) {})", integers::MODULUS),
+            Encoding::Vectors => format!("(bvmul {one} {one} {factors})"),
+        }
+    }
+
     fn power(&mut self, term: Term, node: &Node) -> String {
         let (exponent, range) = (self.word(node.args[1]), self.terms.range(node.args[1]));
+        if let Some(count) = range.value().filter(|&count| count <= U256::from(LARGEST_SPELT_POWER)) {
+            return self.product(&vec![self.word(node.args[0]); count.to()]);
+        }
         let Some(base) = self.terms.value(node.args[0]) else { return self.approximate(term, node) };
         let last = range.high.saturating_to::<usize>().min(LARGEST_TABLED_POWER);
         let exact = range.high <= U256::from(last) || !base.bit(0);

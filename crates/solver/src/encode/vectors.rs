@@ -2,6 +2,15 @@
 
 use super::Printer;
 use indenture_term::{Node, Op, Term, U256};
+use std::cmp::Ordering;
+
+fn resize(vector: &str, from: usize, to: usize) -> String {
+    match from.cmp(&to) {
+        Ordering::Less => format!("((_ zero_extend {}) {vector})", to - from),
+        Ordering::Equal => vector.to_owned(),
+        Ordering::Greater => format!("((_ extract {} 0) {vector})", to - 1),
+    }
+}
 
 impl Printer<'_> {
     pub(super) fn vector(&mut self, term: Term, node: &Node) -> String {
@@ -9,20 +18,27 @@ impl Printer<'_> {
             return shift;
         }
         let (words, zero) = (self.words(&node.args), self.word(Term::ZERO));
-        let wide = |word: &str| format!("((_ zero_extend 256) {word})");
-        let modular = |op: &str, a: &str, b: &str, m: &str| {
-            format!("(ite (= {m} {zero}) {zero} ((_ extract 255 0) (bvurem ({op} {} {}) {})))", wide(a), wide(b), wide(m))
+        // Circuits for products and quotients grow with the square of the width, so they get only the bits in use.
+        let widths: Vec<usize> = node.args.iter().map(|&arg| self.terms.range(arg).high.bit_len().max(1)).collect();
+        let (product, widest) = (widths.iter().take(2).sum::<usize>(), widths.iter().copied().max().unwrap_or(256));
+        let at = |bits: usize, op: &str, a: &str, b: &str| format!("({op} {} {})", resize(a, 256, bits), resize(b, 256, bits));
+        let unless_zero =
+            |divisor: &str, value: String, bits| format!("(ite (= {divisor} {zero}) {zero} {})", resize(&value, bits, 256));
+        let modular = |bits: usize, op: &str, a: &str, b: &str, m: &str| {
+            unless_zero(m, format!("(bvurem {} {})", at(bits, op, a, b), resize(m, 256, bits)), bits)
         };
         match (node.op, &words[..]) {
             (Op::Add, [a, b]) => format!("(bvadd {a} {b})"),
             (Op::Sub, [a, b]) => format!("(bvsub {a} {b})"),
             (Op::Monus, [a, b]) => format!("(ite (bvult {a} {b}) {zero} (bvsub {a} {b}))"),
-            (Op::Mul, [a, b]) => format!("(bvmul {a} {b})"),
-            (Op::MulWraps, [a, b]) => format!("(not (= ((_ extract 511 256) (bvmul {} {})) {zero}))", wide(a), wide(b)),
-            (Op::Div, [a, b]) => format!("(ite (= {b} {zero}) {zero} (bvudiv {a} {b}))"),
-            (Op::Rem, [a, b]) => format!("(ite (= {b} {zero}) {zero} (bvurem {a} {b}))"),
-            (Op::AddMod, [a, b, m]) => modular("bvadd", a, b, m),
-            (Op::MulMod, [a, b, m]) => modular("bvmul", a, b, m),
+            (Op::Mul, [a, b]) => resize(&at(product.min(256), "bvmul", a, b), product.min(256), 256),
+            (Op::MulWraps, [a, b]) => {
+                format!("(not (= ((_ extract 511 256) {}) {zero}))", resize(&at(product, "bvmul", a, b), product, 512))
+            }
+            (Op::Div, [a, b]) => unless_zero(b, at(widest, "bvudiv", a, b), widest),
+            (Op::Rem, [a, b]) => unless_zero(b, at(widest, "bvurem", a, b), widest),
+            (Op::AddMod, [a, b, m]) => modular(widest + 1, "bvadd", a, b, m),
+            (Op::MulMod, [a, b, m]) => modular(product.max(widest), "bvmul", a, b, m),
             (Op::And, [a, b]) => format!("(bvand {a} {b})"),
             (Op::Or, [a, b]) => format!("(bvor {a} {b})"),
             (Op::Xor, [a, b]) => format!("(bvxor {a} {b})"),
