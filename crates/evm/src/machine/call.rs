@@ -6,6 +6,7 @@ use super::{Bytes, Cell, Code, CodeId, Context, Ending, Event, FAULT, Function, 
 use alloy_primitives::{Address, U256};
 use indenture_term::{Memo, Substitution, Term, Terms};
 use revm::bytecode::opcode as op;
+use revm::primitives::hardfork::SpecId;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -102,9 +103,15 @@ impl Machine {
             value: self.settle(cx, value),
             input: self.load(input),
             output,
-            stipend: on_stipend || self.facts.range(cx.terms, gas).high <= U256::from(STIPEND),
+            stipend: on_stipend || self.passes_only_stipend(cx, gas, value),
             is_static: is_static || opcode == op::STATICCALL,
         })
+    }
+
+    /// A payment adds the stipend to the gas that is passed. Since EIP-2200 anything above the stipend may buy a write.
+    fn passes_only_stipend(&self, cx: &Context, gas: Term, value: Term) -> bool {
+        let tops_up = !cx.terms.range(gas).low.is_zero() && self.facts.decide(cx.terms, value) != Some(false);
+        self.facts.range(cx.terms, gas).high <= U256::from(STIPEND) && !(tops_up && cx.fork.is_enabled_in(SpecId::ISTANBUL))
     }
 
     pub(super) fn can_pay(&self, cx: &Context, value: Term) -> Term {

@@ -29,7 +29,7 @@ impl Machine {
         };
         let affordable = self.decide(cx, self.can_pay(cx, value))?;
         self.deliver(cx, 0..0, Bytes::default());
-        if !affordable || self.callers.len() >= DEPTH_LIMIT {
+        if !affordable || self.callers.len() >= DEPTH_LIMIT || nonce == u64::MAX {
             return self.finish(popped, Term::ZERO);
         }
         let code = self.code_at(cx, creator).unwrap_or_default();

@@ -1,9 +1,10 @@
 //! Instructions that ask about the transaction, the block and other accounts.
 
 use super::{Bytes, Cell, Code, Context, Event, FAULT, Function, Machine, Meaning, Outside, Space, Step, Stop};
-use alloy_primitives::{Address, KECCAK256_EMPTY, U256};
+use alloy_primitives::{Address, B256, KECCAK256_EMPTY, U256};
 use indenture_term::{Range, Term};
 use revm::bytecode::opcode as op;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// What a transaction starts with.
@@ -22,7 +23,13 @@ impl Machine {
             op::GASPRICE => return self.finish(0, cx.gas_price),
             op::CHAINID => return self.finish(0, block.chain_id),
             op::BLOBBASEFEE => return self.finish(0, block.blob_base_fee),
-            op::BLOBHASH => return self.finish(1, Term::ZERO),
+            op::BLOBHASH => {
+                let [index] = self.operands()?;
+                let pick = |rest, (nth, &hash): (usize, &B256)| {
+                    terms.ite(terms.eq(index, terms.number(nth)), terms.constant(hash.into()), rest)
+                };
+                return self.finish(1, cx.world.blob_hashes().iter().enumerate().fold(Term::ZERO, pick));
+            }
             op::GAS => {
                 let start = cx.symbols.variable(terms, Meaning::Gas, GAS, GAS.high);
                 return self.finish(0, terms.monus(start, terms.constant(U256::from(self.steps))));
@@ -56,11 +63,19 @@ impl Machine {
         self.accounts.get(&address).map_or_else(|| cx.world.nonce(address), |account| account.nonce)
     }
 
+    /// Those of the world, and those that the path has created.
+    pub(super) fn contracts(&self, cx: &Context) -> Vec<Address> {
+        let mut contracts = cx.world.contracts();
+        let created: BTreeSet<Address> = self.accounts.keys().copied().filter(|address| !contracts.contains(address)).collect();
+        contracts.extend(created);
+        contracts
+    }
+
     /// Something about an account that may be any of the known contracts, or none.
     fn of_account(&self, cx: &Context, account: Term, known: impl Fn(Address, &Code) -> Term, otherwise: Term) -> Term {
         let candidates = match cx.terms.value(account) {
             Some(word) => vec![Address::from_word(word.into())],
-            None => cx.world.contracts(),
+            None => self.contracts(cx),
         };
         let coded = candidates.into_iter().filter_map(|address| Some((address, self.code_at(cx, address)?)));
         coded.fold(otherwise, |rest, (address, code)| {
@@ -96,7 +111,10 @@ impl Machine {
                 let used = terms.value(account).is_some_and(|word| self.nonce_of(cx, Address::from_word(word.into())) > 0);
                 let exists = if used { Term::TRUE } else { self.read(cx, self.ether_cell(cx, account)) };
                 let empty = terms.ite(exists, terms.constant(KECCAK256_EMPTY.into()), Term::ZERO);
-                let known = |_, code: &Code| if code.plain.is_empty() { empty } else { code.bytes.hash(terms) };
+                let known = |address, code: &Code| match code.plain.is_empty() && self.nonce_of(cx, address) == 0 {
+                    true => empty,
+                    false => code.bytes.hash(terms),
+                };
                 self.of_account(cx, account, known, terms.ite(has_code, terms.hash(&[account], 32), empty))
             }
             _ => {

@@ -1,7 +1,7 @@
 //! What a transaction runs in.
 
 use super::{Cell, Code, CodeId, Symbols};
-use alloy_primitives::{Address, U256};
+use alloy_primitives::{Address, B256, U256};
 use indenture_term::{Term, Terms};
 use revm::primitives::hardfork::SpecId;
 use rustc_hash::FxHashMap;
@@ -44,6 +44,11 @@ pub trait World {
 
     fn block_hash(&self, terms: &Terms, number: Term) -> Term {
         terms.hash(&[terms.constant(Block::HASH_SEED), number], 64)
+    }
+
+    /// Those of the transaction's blobs.
+    fn blob_hashes(&self) -> &[B256] {
+        &[]
     }
 }
 
