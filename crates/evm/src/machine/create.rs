@@ -65,7 +65,8 @@ impl Machine {
 
     pub(super) fn self_destruct(&mut self, cx: &Context) -> Step {
         let [heir] = self.operands()?;
-        if self.frame.message.is_static || self.frame.message.stipend {
+        // It was free until EIP-150.
+        if self.frame.message.is_static || (self.frame.message.stipend && cx.fork.is_enabled_in(SpecId::TANGERINE)) {
             return Err(FAULT);
         }
         let heir = self.settle(cx, cx.terms.slice(heir, 0, 160));

@@ -62,6 +62,15 @@ fn the_stipend_alone_allows_no_write() {
 }
 
 #[test]
+fn the_stipend_pays_for_self_destruction_only_before_eip_150() {
+    let pay_and_store_success = [PUSH1, 0, DUP1, DUP1, DUP1, PUSH1, 1, PUSH1, 0xc1, PUSH1, 0, CALL, PUSH1, 0, SSTORE];
+    let mut case = calling(&pay_and_store_success);
+    case.pre.insert(Address::with_last_byte(0xc1), Account { code: [CALLER, SELFDESTRUCT].into(), ..Account::default() });
+    assert_stores(&Case { fork: SpecId::HOMESTEAD, ..case.clone() }, U256::ONE);
+    assert_stores(&Case { fork: SpecId::TANGERINE, ..case }, U256::ZERO);
+}
+
+#[test]
 fn the_stipend_comes_on_top_of_the_gas_that_is_passed() {
     assert_stores(&writing_twice(2300, 1), U256::from(2));
 }

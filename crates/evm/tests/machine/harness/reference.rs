@@ -2,7 +2,10 @@
 
 use super::{Case, Effects};
 use alloy_primitives::{Address, Bytes, Log, U256};
-use revm::bytecode::{Bytecode, opcode::GAS};
+use revm::bytecode::{
+    Bytecode,
+    opcode::{GAS, RETURN},
+};
 use revm::context::CfgEnv;
 use revm::context_interface::ContextTr;
 use revm::database::{CacheDB, EmptyDB};
@@ -41,6 +44,7 @@ pub struct Seen {
     /// Makes `GAS` count instructions down from a constant.
     alters_gas: bool,
     opcode: u8,
+    returns_data: bool,
 }
 
 impl Seen {
@@ -57,6 +61,7 @@ impl<C: ContextTr> Inspector<C> for Seen {
         self.instructions += 1;
         self.opcode = interpreter.bytecode.opcode();
         self.opcodes[usize::from(self.opcode)] = true;
+        self.returns_data = self.opcode == RETURN && interpreter.stack.peek(1).is_ok_and(|len| !len.is_zero());
         if self.instructions > MOST_INSTRUCTIONS {
             interpreter.halt(InstructionResult::OutOfGas);
         }
@@ -90,6 +95,8 @@ impl<C: ContextTr> Inspector<C> for Seen {
     }
 
     fn create_end(&mut self, _: &mut C, _: &CreateInputs, outcome: &mut CreateOutcome) {
+        // In Frontier, a creation that can't pay for its code succeeds with none.
+        self.out_of_gas |= self.returns_data && outcome.result.result == InstructionResult::Return && outcome.output().is_empty();
         self.frame_ended(outcome.result.result);
     }
 }
@@ -115,6 +122,7 @@ fn run(case: &Case, alters_gas: bool) -> Result<Run, NotRun> {
         huge_memory: false,
         alters_gas,
         opcode: 0,
+        returns_data: false,
     };
     let context = Context::mainnet().with_db(database(case)).with_cfg(rules).with_block(case.block.clone());
     let done = context.build_mainnet_with_inspector(&mut seen).inspect_tx(case.tx.clone());
