@@ -125,7 +125,7 @@ impl Terms {
         if let Some(term) = self.base.built.get(&node).copied().or_else(|| self.own.borrow().built.get(&node).copied()) {
             return term;
         }
-        let range = Range::of(op, &ranges);
+        let range = self.range_of_minimum(&node).unwrap_or_else(|| Range::of(op, &ranges));
         let outcome = match range.value() {
             Some(value) => Some((Rewrite::RangeIsOneValue, self.constant(value))),
             None => recurse(|| self.rewrite(op, &node.args)),
@@ -179,6 +179,14 @@ impl Terms {
 
     pub fn as_ite(&self, term: Term) -> Option<[Term; 3]> {
         self.read(term, |entry| entry.node.args[..].try_into().ok().filter(|_| entry.node.op == Op::Ite))
+    }
+
+    /// `a - (a - b)`, stopping at zero, is the lesser of the two, which the ranges of its arguments alone don't show.
+    fn range_of_minimum(&self, node: &Node) -> Option<Range> {
+        let (Op::Monus, &[a, excess]) = (node.op, &node.args[..]) else { return None };
+        let (_, b) = self.binary(Op::Monus, excess).filter(|&(whole, _)| whole == a)?;
+        let (a, b) = (self.range(a), self.range(b));
+        Some(Range::new(a.low.min(b.low), a.high.min(b.high)))
     }
 
     fn count_choices(&self, node: &Node) -> u8 {

@@ -3,13 +3,18 @@
 //! Nothing is worked out until a cell is read, and then only for the paths that may write it. So a sequence holds
 //! just those functions that the goal depends on through storage.
 
-use super::{Conduct, Stage, Trust};
-use crate::machine::{Cell, Function, Space};
-use crate::summary::Path;
+use super::{Conduct, SIDE_QUESTION, Stage, Trust};
+use crate::machine::{Cell, Function, Space, Write};
+use indenture_solver::Answer;
+
 use indenture_term::{Memo, Substitution, Term, Terms, recurse};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+
+const MOST_WRITES_COMPARED: usize = 4;
+/// In terms.
+const LARGEST_SIDE_QUESTION: usize = 400;
 
 #[derive(Clone)]
 pub enum State<'a> {
@@ -94,6 +99,7 @@ pub struct Transaction<'a> {
     pub(super) otherwise: OnceCell<State<'a>>,
     memo: Memo,
     guards: RefCell<FxHashMap<usize, Term>>,
+    effective: RefCell<FxHashMap<usize, bool>>,
     reads: RefCell<FxHashMap<Cell, Term>>,
 }
 
@@ -106,8 +112,8 @@ impl<'a> Transaction<'a> {
         conduct: Conduct,
         nested: bool,
     ) -> Rc<Self> {
-        let (resumed, otherwise, memo, guards, reads) = Default::default();
-        Rc::new(Self { stage, before, inputs, choice, conduct, nested, resumed, otherwise, memo, guards, reads })
+        let (resumed, otherwise, memo, guards, effective, reads) = Default::default();
+        Rc::new(Self { stage, before, inputs, choice, conduct, nested, resumed, otherwise, memo, guards, effective, reads })
     }
 
     /// The same transaction on another state.
@@ -202,6 +208,22 @@ impl<'a> Transaction<'a> {
         self.takes_one_of(self.stage.system.paths(entry).filter(|(_, path)| path.acts()).map(|(index, _)| index))
     }
 
+    /// Many paths can do nothing in the states that a prefix reaches, such as a transfer by an attacker who has no
+    /// tokens. Asking that of each alone is far cheaper than leaving them all in one large question.
+    fn may_change_state(&self, path: usize) -> bool {
+        let (stage, terms, guard) = (self.stage, self.stage.terms, self.takes(path));
+        if guard == Term::FALSE || self.otherwise.get().is_none() {
+            return guard != Term::FALSE;
+        }
+        *self.effective.borrow_mut().entry(path).or_insert_with(|| {
+            let differs = |write: &Write| terms.ne(self.on_path(path, write.value), self.term(write.cell.unknown(terms, 0)));
+            let writes = stage.path(path).writes().filter(|write| write.cell.space != Space::Transient).map(differs);
+            let changes = if stage.path(path).writes().count() > MOST_WRITES_COMPARED { Term::TRUE } else { terms.any(writes) };
+            let is_small = terms.reachable([guard, changes], |_| true).len() <= LARGEST_SIDE_QUESTION;
+            !is_small || !matches!(stage.solver.solve(&[guard, changes], SIDE_QUESTION), Answer::Unsat)
+        })
+    }
+
     fn read_after(&self, cell: Cell) -> Term {
         if cell.space == Space::Transient && !self.nested {
             return Term::ZERO;
@@ -214,7 +236,7 @@ impl<'a> Transaction<'a> {
         let mut value = self.otherwise.get().map_or(before, |otherwise| otherwise.read(stage, cell));
         // Out of budget, the value is wrong; but a search checks the budget before it asks anything.
         for &path in stage.writers(cell).iter().take_while(|_| stage.check_budget().is_ok()) {
-            if self.takes(path) != Term::FALSE {
+            if self.may_change_state(path) {
                 let writes = stage.path(path).writes().filter(|write| stage.may_be(write.cell, cell));
                 let written =
                     cell.after(terms, writes.map(|write| (self.cell(write.cell), self.on_path(path, write.value))), || before);
