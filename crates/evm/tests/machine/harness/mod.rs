@@ -70,11 +70,12 @@ pub fn compare(case: &Case, reference: &reference::Run, inputs: ours::Inputs) ->
 }
 
 impl Effects {
-    /// Empty accounts and zero slots count as absent.
+    /// Zero slots count as absent. So do empty accounts, which EIP-161 clears with their storage.
     pub fn difference(&self, expected: &Effects) -> Option<String> {
         let account = |state: &State, address: &Address| {
             let mut account = state.get(address).cloned().unwrap_or_default();
-            account.storage.retain(|_, value| !value.is_zero());
+            let is_empty = account.balance.is_zero() && account.nonce.is_zero() && account.code.is_empty();
+            account.storage.retain(|_, value| !is_empty && !value.is_zero());
             account
         };
         let in_account = |address| unless_equal(address, account(&self.state, address), account(&expected.state, address));
