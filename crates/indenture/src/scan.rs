@@ -52,6 +52,9 @@ pub(crate) fn nothing_to_check<'a>(request: &Request, subjects: impl Iterator<It
     let wanted = request.setup.as_ref().map_or(&request.filters.contracts[..], std::slice::from_ref);
     let why = match wanted.iter().find(|name| !subjects.contains(&name.as_str())) {
         _ if subjects.contains(&"") => return None,
+        Some(name) if request.setup.is_some() => {
+            format!("no contract with code is named `{name}`; a test that doesn't compile in time is left out, and -v says why")
+        }
         Some(name) => format!("no contract with code is named `{name}`, or a filter leaves it out"),
         None if !subjects.is_empty() => return None,
         None if request.chain.is_some() => "no account has code".into(),

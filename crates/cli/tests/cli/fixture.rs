@@ -133,6 +133,7 @@ fn a_set_up_that_goes_wrong_says_how() {
     ] {
         project(body).run("scan test/Pool.t.sol --setup PoolTest").is_refused_for(cause);
     }
+    project("undeclared();").run("scan . --setup PoolTest").is_refused_for("a test that doesn't compile in time is left out");
     let needy = "pragma solidity ^0.8.0; contract Launch { constructor(uint) {} }";
     Workspace::with(&[("Launch.sol", needy)]).run("scan Launch.sol --setup Launch").is_refused_for("takes arguments");
 }
