@@ -53,7 +53,7 @@ impl<'a> Document<'a> {
     fn form(&self) -> Option<Form> {
         let has = |key: &str| self.fields.contains_key(key);
         let has_object = |key: &str| self.fields.get(key).is_some_and(|value| value.get().starts_with('{'));
-        let is_combined_json = has("sourceList") || (has("version") && self.text.contains("\"bin"));
+        let is_combined_json = has("sourceList") || has("version");
         let has_diagnostics = self.fields.get("errors").is_some_and(|errors| errors.get().contains("\"formattedMessage\""));
         if has("bytecode") || has("deployedBytecode") || has_object("evm") {
             Some(Form::Artifact)
@@ -62,7 +62,7 @@ impl<'a> Document<'a> {
         } else if has("language") && has_object("sources") && !has("compiler") {
             Some(Form::StandardInput)
         } else if has_object("contracts") && is_combined_json {
-            Some(Form::Combined)
+            self.text.contains("\"bin").then_some(Form::Combined)
         } else if (has_object("contracts") && has_object("sources")) || has_diagnostics {
             Some(Form::StandardOutput)
         } else {
