@@ -115,6 +115,7 @@ fn assumptions(system: &System) -> Vec<String> {
             calls().any(|call| !call.input.is_empty()),
             "other outside contracts don't help the attacker to steal or to take a role",
         ),
+        (calls().any(|call| call.delegated), "outside code that the contract delegates to is trusted, and was not scanned"),
         (creates, "a contract created after deployment is followed only within the transaction that creates it"),
         (!genesis.placed.is_empty(), "with no constructor, storage starts empty and the deployer holds every role"),
         (genesis.chain.is_some(), "mappings on the chain are read for the accounts in sight and for small numbers"),

@@ -56,6 +56,12 @@ impl Machine {
         })
     }
 
+    /// Compilers test `a != b` by subtracting, and branching on the difference.
+    fn is_inequality(&self) -> bool {
+        let mut next = self.upcoming();
+        matches!((next.next(), next.next()), (Some(op::ISZERO), _) | (Some(op::PUSH1..=op::PUSH4), Some(op::JUMPI)))
+    }
+
     fn note_overflow(&mut self, terms: &Terms, opcode: u8, operands: [Term; 2], result: Term) {
         let [a, b] = operands;
         let constant = terms.value(a).map(|value| (value, b)).or_else(|| terms.value(b).map(|value| (value, a)));
@@ -66,6 +72,7 @@ impl Machine {
                 (WrapKind::Sub, terms.lt(other, terms.constant(value.wrapping_neg())))
             }
             (op::ADD, _) => (WrapKind::Add, terms.add_wraps(a, b)),
+            (op::SUB, _) if self.is_inequality() => return,
             (op::SUB, _) => (WrapKind::Sub, terms.lt(a, b)),
             (op::MUL, _) => (WrapKind::Mul, terms.mul_wraps(a, b)),
             (op::AND, Some((mask, other))) if is_width_mask(mask) => (WrapKind::Truncate, terms.lt(terms.constant(mask), other)),

@@ -1,6 +1,6 @@
 //! Jumps, and the ways in which a call ends.
 
-use super::{Bytes, Context, Ending, FAULT, Machine, Step, Stop};
+use super::{Bytes, Code, Context, Ending, FAULT, Machine, Step, Stop};
 use indenture_term::Term;
 use revm::bytecode::opcode as op;
 
@@ -40,6 +40,11 @@ impl Machine {
         self.finish(popped, None)?;
         self.frame.pc = target;
         Ok(())
+    }
+
+    /// The instructions that follow this one in the code.
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = u8> {
+        Code::instructions(&self.frame.code.plain[self.frame.pc..]).skip(1).map(|(_, opcode)| opcode)
     }
 
     /// The instruction that the machine stands at.

@@ -52,6 +52,8 @@ pub struct OutsideCall {
     pub answer_len: Term,
     /// Whether the callee is taken for a standard token.
     pub to_token: Term,
+    /// If so, for an ERC-721 one.
+    pub moves_item: bool,
     pub honours: Term,
     /// Whether the callee has the gas and the right to change state by calling back. A new epoch follows.
     pub opens_epoch: bool,

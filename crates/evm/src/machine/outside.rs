@@ -67,6 +67,7 @@ impl Machine {
             answer: Bytes::from_words(terms, &answer),
             answer_len,
             to_token,
+            moves_item: token_call == Some(TokenCall::TransferItem),
             honours,
             opens_epoch,
             undone: false,

@@ -1,9 +1,13 @@
 //! Outside tokens, modelled as standard ERC-20 and ERC-721 ledgers. Replay gives them code that does the same.
 
 use super::call::Call;
-use super::{Asset, Cell, Context, Machine, Payment, Space, Step};
+use super::{Asset, Cell, Context, Function, Machine, Payment, Space, Step};
 use crate::cast;
 use indenture_term::Term;
+use revm::bytecode::opcode as op;
+
+/// Instructions within which a typed call branches on its result.
+const CHECK_LEN: usize = 6;
 
 pub(crate) mod selectors {
     pub const TRANSFER: u32 = 0xa905_9cbb;
@@ -13,6 +17,7 @@ pub(crate) mod selectors {
     pub const ALLOWANCE: u32 = 0xdd62_ed3e;
     pub const DECIMALS: u32 = 0x313c_e567;
     pub const OWNER_OF: u32 = 0x6352_211e;
+    pub const ON_ITEM_RECEIVED: u32 = 0x150b_7a02;
     pub const SAFE_TRANSFER_FROM: u32 = 0x4284_2e0e;
     pub const SAFE_TRANSFER_WITH_DATA: u32 = 0xb88d_4fde;
 }
@@ -62,10 +67,25 @@ impl Machine {
         for &(known, arguments, kind) in candidates {
             let fits = !call.delegated() && !call.stipend && call.input.len() >= 4 + 32 * arguments;
             if fits && self.decide(cx, cx.terms.eq(selector, cx.terms.number(known as usize)))? {
-                return Ok(Some(kind));
+                let is_item = kind == TokenCall::TransferFrom && self.moves_item(cx, call);
+                return Ok(Some(if is_item { TokenCall::TransferItem } else { kind }));
             }
         }
         Ok(None)
+    }
+
+    /// Both standards have a `transferFrom`. ERC-721's returns nothing, and its callers have no use for `transfer`
+    /// unless they show that they know both.
+    fn moves_item(&self, cx: &Context, call: &Call) -> bool {
+        let mentions = |selector: u32| self.frame.code.plain.windows(4).any(|bytes| bytes == selector.to_be_bytes());
+
+        let before_branch: Vec<u8> = self.upcoming().take(CHECK_LEN).take_while(|&opcode| opcode != op::JUMPI).collect();
+        let is_typed_call = before_branch.len() < CHECK_LEN && !before_branch.contains(&op::RETURNDATASIZE);
+        let knows_items =
+            || [selectors::OWNER_OF, selectors::SAFE_TRANSFER_FROM, selectors::ON_ITEM_RECEIVED].into_iter().any(mentions);
+        let has_code = Function::HasCode.apply(cx.terms, &[call.callee]);
+        let is_checked = cx.terms.subterms(self.guards.iter().map(|guard| guard.condition)).contains(&has_code);
+        call.output.is_empty() && is_checked && is_typed_call && (!mentions(selectors::TRANSFER) || knows_items())
     }
 
     /// The attacker's contract answers as it likes, and people are no tokens.

@@ -52,7 +52,7 @@ impl Scenario {
                 .filter(|reaction| reaction.account == account)
                 .for_each(|reaction| react(&mut code, reaction, failure));
             if self.outside_tokens.contains(&account) {
-                token::write(&mut code, failure);
+                token::write(&mut code, self.item_tokens.contains(&account), failure);
             }
             code.ops(&[op::STOP]).place(failure).push(0).push(0).ops(&[op::REVERT]);
             (account, code.finish())

@@ -17,6 +17,9 @@ pub struct Scenario {
     pub puppets: BTreeSet<Address>,
     /// The puppets that are standard tokens.
     pub outside_tokens: BTreeSet<Address>,
+    /// Those of them whose `transferFrom` moves an item, and not an amount.
+    #[serde(default)]
+    pub item_tokens: BTreeSet<Address>,
     /// Contracts of the input that answer `balanceOf`.
     pub own_tokens: BTreeSet<Address>,
     pub deployments: Vec<Step>,

@@ -71,7 +71,7 @@ fn pay(code: &mut Assembler, from: Operand, to: Operand, amount: Operand, failur
     code.ops(&[op::SSTORE]).push(1);
 }
 
-pub(super) fn write(code: &mut Assembler, failure: Label) {
+pub(super) fn write(code: &mut Assembler, of_items: bool, failure: Label) {
     // Each body leaves the word to return on the stack.
     let mut function = |selector: u32, body: Operand| {
         let next = code.label();
@@ -83,7 +83,9 @@ pub(super) fn write(code: &mut Assembler, failure: Label) {
         code.ops(&[op::SLOAD]);
     });
     function(selectors::TRANSFER, &|code| pay(code, &caller, &holder(0), &number(1), failure));
-    function(selectors::TRANSFER_FROM, &|code| pay(code, &holder(0), &holder(1), &number(2), failure));
+    if !of_items {
+        function(selectors::TRANSFER_FROM, &|code| pay(code, &holder(0), &holder(1), &number(2), failure));
+    }
     function(selectors::DECIMALS, &|code| _ = code.push(cast::TOKEN_DECIMALS));
     function(selectors::OWNER_OF, &|code| owner_of(code, &number(0)));
     function(selectors::ALLOWANCE, &|code| {
@@ -95,7 +97,7 @@ pub(super) fn write(code: &mut Assembler, failure: Label) {
         hash(code, &[&caller, &holder(0)]);
         code.ops(&[op::SSTORE]).push(1);
     });
-    for selector in [selectors::SAFE_TRANSFER_FROM, selectors::SAFE_TRANSFER_WITH_DATA] {
+    for selector in [selectors::SAFE_TRANSFER_FROM, selectors::SAFE_TRANSFER_WITH_DATA, selectors::TRANSFER_FROM] {
         function(selector, &|code| {
             owner_of(code, &number(2));
             holder(0)(code);

@@ -37,12 +37,14 @@ fn search(search: &Search) {
 }
 
 /// Whether the path does something for an honest party, so that blocking it hurts more than the attacker.
-fn serves_others(search: &Search, path: &Path) -> Term {
+fn serves_others(search: &Search, path: &Path, callee: Term) -> Term {
     let (terms, caller) = (search.terms, search.system.template.caller);
     let records_sender = search.takes_payment(path)
         || search.mentions(path.stores().flat_map(|write| [write.cell.key, write.value]), |term| term == caller);
     let pays_honest = search.payouts(path).map(|paid| terms.both(terms.not(search.is_hostile(paid.to)), paid.amount));
-    if records_sender { Term::TRUE } else { terms.any(pays_honest) }
+    let cursors = search.reads(search.reads([callee]).into_iter().map(|cell| cell.key));
+    let serves_a_queue = path.stores().any(|write| cursors.contains(&write.cell));
+    if records_sender || serves_a_queue { Term::TRUE } else { terms.any(pays_honest) }
 }
 
 fn refused_payment(search: &Search) {
@@ -52,7 +54,7 @@ fn refused_payment(search: &Search) {
         required.map(move |call| {
             (
                 (search.entry_of(index), call.site),
-                (index, terms.both(terms.eq(call.callee, attacker), serves_others(search, path))),
+                (index, terms.both(terms.eq(call.callee, attacker), serves_others(search, path, call.callee))),
             )
         })
     });

@@ -110,6 +110,11 @@ impl Draws {
             (Op::Rem, &[whole, modulus]) => {
                 self.of(whole).any() && (source.scrambled || source.other || is_short_cycle(stage, whole, modulus))
             }
+            // The remainder, spelt `x - x / m * m`.
+            (Op::Sub | Op::Monus, &[whole, rounded]) => terms.binary(Op::Mul, rounded).is_some_and(|(turns, modulus)| {
+                terms.binary(Op::Div, turns) == Some((whole, modulus))
+                    && (source.scrambled || is_short_cycle(stage, whole, modulus))
+            }),
             (Op::Slice { low, len }, _) if source.scrambled => len <= WIDEST_DRAW || low + len == 256 && len < 160,
             (Op::Slice { low, len }, _) => low + len <= WIDEST_CLOCK_DRAW,
             (Op::Lt, _) => {

@@ -108,15 +108,15 @@ pub struct Wrapped {
     harmful: bool,
 }
 
-/// The nearest value to the true result, if that isn't the result.
+/// A value near the true result, if that isn't the result. Never zero, since a difference may only be tested for that.
 fn clamped(hit: &Hit) -> Option<U256> {
     let [a, b] = hit.operands;
     let (small, large) = (a.min(b), a.max(b));
     match hit.opcode {
         op::ADD if a.checked_add(b).is_none() => Some(U256::MAX),
         // An optimizer's subtraction, which has gone below zero.
-        op::ADD if large.bit(255) => Some(U256::ZERO),
-        op::SUB if a < b => Some(U256::ZERO),
+        op::ADD if large.bit(255) => Some(U256::ONE),
+        op::SUB if a < b => Some(U256::ONE),
         op::MUL if a.checked_mul(b).is_none() => Some(U256::MAX),
         op::AND if small.trailing_ones() == small.bit_len() && a != b => Some(small),
         _ => None,

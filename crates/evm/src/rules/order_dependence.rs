@@ -76,7 +76,7 @@ fn search(search: &Search) {
 fn yields(search: &Search, path: &Path, credits: &[Cell]) -> Vec<(Site, Term)> {
     let template = &search.system.template;
     let paid = path.payments().filter(|payment| payment.amount != template.value || payment.from != template.caller);
-    let credited = path.stores().filter(|write| search.is_keyed_by_caller(write.cell) && search.overlap(&[write.cell], credits));
+    let credited = path.stores().filter(|write| search.overlap(&[write.cell], credits));
     paid.flat_map(|payment| [(payment.site, payment.amount), (payment.site, payment.to)])
         .chain(credited.map(|write| (write.site, write.value)))
         .collect()
@@ -116,7 +116,7 @@ fn tell<'a>(story: &mut Story<'a>, entry: usize, open: &[usize], rival_entry: us
     story.require(rival.acts_in(rival_entry))?;
     story.require(own_first.takes_one_of(open.iter().copied()))?;
     story.require(own.takes_one_of(open.iter().copied()))?;
-    story.require(rival_second.acts_in(rival_entry))?;
+
     let measure =
         Measure::assets(story, &[cast::USER], &own_first, entry).and(&[cast::USER], &own_first, &books.credits(stage, entry));
     let (start, fair, unfair) = (measure.of(&before), measure.of(&rival_second.after()), measure.of(&story.state));
@@ -141,10 +141,11 @@ pub struct Swapped {
 }
 
 impl Swapped {
-    /// The user's worth after the steps, if both take effect.
+    /// The user's worth after the steps, if the user's takes effect. The other's may come too late.
     fn after(&self, engine: &Engine, steps: [&Step; 2]) -> Option<Holdings> {
         let mut engine = engine.clone();
-        steps.iter().all(|step| engine.run(step).acts(step)).then(|| worth(&mut engine, &[cast::USER], &self.credits))
+        let mut goes_through = |step: &&Step| engine.run(step).acts(step) || step.call.sender != cast::USER;
+        steps.iter().all(&mut goes_through).then(|| worth(&mut engine, &[cast::USER], &self.credits))
     }
 
     /// Whether the user could have set one of their numbers so that the fair order gives the same and the other reverts.

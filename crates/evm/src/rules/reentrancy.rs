@@ -137,14 +137,15 @@ fn tell<'a>(story: &mut Story<'a>, opening: &Opening, inner_entry: usize, books:
     let measure = Measure::assets(story, &cast::HOSTILE, &outer, entry).and(&cast::HOSTILE, &outer, &books.credits(stage, entry));
     let tallies = Measure::booked(stage, &cast::HOSTILE, &outer, &books.tallies(stage, entry));
     let (nested, nested_tallies) = (measure.of(&story.state), tallies.of(&story.state));
-    let (mut gains, mut rights) = (Vec::new(), Vec::new());
+    // Nobody has to make both calls, so nesting must also do better than making one, or none.
+    let (mut gains, mut rights) = (vec![nested.exceeds(&measure.of(&outer.before))], Vec::new());
     for [(first, first_entry), (second, second_entry)] in
         [[(&outer, entry), (&inner, inner_entry)], [(&inner, inner_entry), (&outer, entry)]]
     {
         let first = first.on(outer.before.clone());
         let second = second.on(first.after());
         let in_turn = measure.of(&second.after());
-        gains.push(nested.beats(&in_turn));
+        gains.extend([nested.beats(&in_turn), nested.exceeds(&measure.of(&first.after()))]);
         let more = terms.either(nested.exceeds(&in_turn), nested_tallies.exceeds(&tallies.of(&second.after())));
         rights.push(terms.all([first.acts_in(first_entry), terms.not(second.acts_in(second_entry)), more]));
     }
@@ -176,7 +177,9 @@ impl Judge for Reentered {
         let [outer, inner] = apart(attack)?;
         let mut after = engine.clone().after([attack])?;
         let nested = worth(&mut after, &cast::HOSTILE, &self.credits);
-        let (mut gain, mut gains, mut rights) = (None, true, true);
+        let does_better = |mut fewer| nested.excess_over(&worth(&mut fewer, &cast::HOSTILE, &self.credits)).is_some();
+        let (mut gain, mut rights) = (None, true);
+        let mut gains = [engine.clone(), engine.with(&outer), engine.with(&inner)].into_iter().all(does_better);
         for [first, second] in [[&inner, &outer], [&outer, &inner]] {
             let mut in_turn = engine.clone();
             let only_one_works = in_turn.run(first).acts(first) & !in_turn.run(second).acts(second);

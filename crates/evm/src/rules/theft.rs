@@ -206,6 +206,19 @@ impl Stolen {
                 .is_some_and(|(_, again)| again >= funds >> 1 || gain(&mut once.clone(), &mut once.with(last)).is_some())
     }
 
+    /// All the attacker's calls, made again at once, gain as much again.
+    fn is_a_cycle(scenario: &Scenario, end: &Engine, last: &Step, loot: (usize, U256)) -> bool {
+        let mut funded = topped_up(scenario, end, last, (loot.0, loot.1.saturating_mul(U256::from(8)).min(cast::WEALTH >> 1)));
+        let again: Vec<Step> = scenario
+            .steps
+            .iter()
+            .filter(|step| is_hostile(step))
+            .map(|step| Step { block: last.block, ..step.clone() })
+            .collect();
+        let mut after = funded.clone().after(&again).filter(|_| again.len() > 1);
+        after.as_mut().and_then(|after| gain(&mut funded, after)) == Some(loot)
+    }
+
     /// The attacker pays nothing, and gets most of whatever the honest pay in: as the call stands, or by asking for
     /// a sum that no rule would hand out.
     fn grows_with_deposits(scenario: &Scenario, amount: U256) -> bool {
@@ -228,8 +241,12 @@ impl Stolen {
     /// Without the attacker the user could take something out. Now they get less, because the contract is short of
     /// funds or because the attacker, for nothing, has used up their claim.
     fn harms_user(&self, scenario: &Scenario, end: &Engine, last: &Step, loot: (usize, U256), paid_nothing: bool) -> Option<()> {
-        let unharmed =
-            scenario.steps.iter().filter(|step| !is_hostile(step)).fold(scenario.deployed()?, |engine, step| engine.with(step));
+        let without = |absent: &[Address]| {
+            let steps = scenario.steps.iter().filter(|step| !absent.contains(&step.call.sender));
+            Some(steps.fold(scenario.deployed()?, |engine, step| engine.with(step)))
+        };
+        let unharmed = without(&cast::HOSTILE)?;
+        let as_stranger = topped_up(scenario, &without(&[cast::USER, cast::ATTACKER])?, last, loot);
         let refunded = topped_up(scenario, end, last, loot);
         let exits =
             self.exits.iter().map(|(target, data)| last.beside(Action::Call, cast::USER, *target, U256::ZERO, data.clone()));
@@ -237,9 +254,8 @@ impl Stolen {
             let with_exit = |engine: &Engine| engine.with(&exit).holdings(&[cast::USER]);
             let owed = with_exit(&unharmed);
             owed.gain_over(&unharmed.clone().holdings(&[cast::USER]))?;
-            // What is open to anyone is no claim of the user's.
-            let taken = exit.sent_by(cast::ACCOMPLICE);
-            gain(&mut unharmed.clone(), &mut unharmed.with(&taken)).is_none().then_some(())?;
+            // What the user could take without having put anything in is no claim of theirs.
+            with_exit(&as_stranger).gain_over(&as_stranger.clone().holdings(&[cast::USER])).is_none().then_some(())?;
             owed.gain_over(&with_exit(end))?;
             (paid_nothing || owed.excess_over(&with_exit(&refunded)).is_none()).then_some(())
         })
@@ -261,9 +277,14 @@ impl Judge for Stolen {
             .map(|step| if step.block.timestamp > first.timestamp { Step { block: first, ..step.clone() } } else { step.clone() })
             .collect();
         let is_instant = || start.clone().after(&hurried).is_some_and(|mut end| gain(&mut start.clone(), &mut end).is_some());
-        let how = if Self::is_repeatable(scenario, &end, last, loot) {
+        // Whoever takes up an offer of the attacker's has chosen to pay.
+        start.clone().after(scenario.steps[..scenario.steps.len() - 1].iter().filter(|step| !is_hostile(step)))?;
+        let how = if Self::is_repeatable(scenario, &end, last, loot) || Self::is_a_cycle(scenario, &end, last, loot) {
             "and can do it again"
-        } else if is_instant() && self.harms_user(scenario, &end, last, loot, paid_nothing).is_some() {
+        } else if !(self.is_prize && paid_nothing)
+            && is_instant()
+            && self.harms_user(scenario, &end, last, loot, paid_nothing).is_some()
+        {
             "and the user can no longer take out what was theirs"
         } else if paid_nothing && !self.is_prize && Self::grows_with_deposits(scenario, loot.1) {
             "out of what others paid in"

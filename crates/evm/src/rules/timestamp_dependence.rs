@@ -2,12 +2,12 @@
 
 use super::draws::Draws;
 use super::{Judge, Rule, Witness};
-use crate::cast;
+
 use crate::machine::{Event, Site};
 use crate::replay::{Engine, Holdings, Names, Scenario, Step, duration};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use crate::summary::Path;
-use alloy_primitives::{Address, U256};
+use alloy_primitives::U256;
 use indenture_report::{RulePage, Severity};
 use indenture_term::{Op, Term};
 use serde::{Deserialize, Serialize};
@@ -85,9 +85,7 @@ fn short_deadline(search: &Search, path: &Path) -> Option<Site> {
 /// What everyone holds after the step.
 pub(super) fn payouts(engine: &Engine, step: &Step, names: &Names) -> Vec<Holdings> {
     let mut after = engine.with(step);
-    let accounts =
-        cast::PEOPLE.iter().chain(names.accounts.keys()).copied().filter(|account: &Address| *account != names.subject).take(8);
-    accounts.chain([step.call.target]).map(|account| after.holdings(&[account])).collect()
+    names.accounts.keys().map(|&account| after.holdings(&[account])).collect()
 }
 
 #[derive(Clone, Serialize, Deserialize)]

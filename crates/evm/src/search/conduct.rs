@@ -123,8 +123,10 @@ impl Stage<'_> {
         terms.all([lasts, own, self.admits_callees(conduct, path)])
     }
 
+    /// Only a wrap that the sender brings about is theirs to avoid.
     fn never_wraps(&self, path: &Path) -> Term {
-        self.terms.not(self.terms.any(path.wraps().map(|wrap| wrap.condition)))
+        let is_chosen = |condition: &Term| self.mentions([*condition], |term| self.is_argument(term));
+        self.terms.not(self.terms.any(path.wraps().map(|wrap| wrap.condition).filter(is_chosen)))
     }
 
     fn signed_by(&self, path: &Path, signers: &[Address]) -> Term {
@@ -184,14 +186,15 @@ impl Stage<'_> {
         terms.all(conditions)
     }
 
-    /// Whether a word that isn't typed as an address is cut down to one, or used as a key.
+    /// Whether a word that isn't typed as an address is cut down to one, used as a key, or stored whole.
     fn mentions_as_account(&self, path: &Path, argument: Term) -> bool {
         let terms = self.terms;
         let uses = |term: Term| {
             matches!(terms.op(term), Op::Slice { low: 0, len: 160 } | Op::Hash { .. })
                 && terms.node(term).args.contains(&argument)
         };
-        self.mentions(path.writes().flat_map(|write| [write.cell.owner, write.cell.key, write.value]), uses)
+        let is_stored = terms.range(argument).high.bit_len() >= 160 && path.stores().any(|write| write.value == argument);
+        is_stored || self.mentions(path.writes().flat_map(|write| [write.cell.owner, write.cell.key, write.value]), uses)
     }
 
     fn is_modest(&self, number: Term) -> Term {

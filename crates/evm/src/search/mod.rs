@@ -14,11 +14,11 @@ pub use stage::Stage;
 pub use story::{LONGEST_WAIT_YEARS, Story, Tx};
 pub use transaction::State;
 
-use crate::Settings;
 use crate::gaps::{Gap, Gaps};
 use crate::machine::Site;
-use crate::replay::Scenario;
+use crate::replay::{Scenario, Step};
 use crate::source::Sources;
+use crate::{Settings, cast};
 use indenture_report::{Finding, RulePage};
 use indenture_solver::{Answer, Effort, Model};
 use indenture_term::Term;
@@ -227,6 +227,16 @@ impl<'a> Search<'a> {
             self.note(Gap::Unsupported("a call that needs a valid signature or proof"), goal.entry);
             return None;
         };
-        Some(Found { scenario: story.scenario(&model, fork), entry: goal.entry, model, parts, doubt })
+        let scenario = story.scenario(&model, fork);
+        // Raw bytes can spell the attacker's address in more ways than the conduct rules out.
+        let names_attacker =
+            |step: &Step| cast::HOSTILE.iter().any(|account| step.call.data.windows(20).any(|bytes| account.as_slice() == bytes));
+        if goal.prefix.trust == Trust::None
+            && scenario.steps.iter().any(|step| !cast::HOSTILE.contains(&step.call.sender) && names_attacker(step))
+        {
+            self.note(Gap::Unsupported("what honest people may pass as raw bytes"), goal.entry);
+            return None;
+        }
+        Some(Found { scenario, entry: goal.entry, model, parts, doubt })
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Story<'a> {
 
     pub(super) fn scenario(&self, model: &Model, fork: SpecId) -> Scenario {
         let (stage, genesis) = (self.stage, &self.stage.system.genesis);
-        let mut writer = Writer { stage, model, tokens: BTreeSet::new() };
+        let mut writer = Writer { stage, model, tokens: BTreeSet::new(), item_tokens: BTreeSet::new() };
         let deployments = writer.deployments();
         let steps: Vec<Step> = self.scenes.iter().filter_map(|scene| writer.step(self, scene)).collect();
         let contracts = genesis.contracts();
@@ -120,6 +120,7 @@ impl<'a> Story<'a> {
             puppets: with_code.filter(is_outside).chain(writer.tokens.iter().copied()).collect(),
             own_tokens: contracts.into_iter().filter(|&contract| genesis.answers_to(contract, selectors::BALANCE_OF)).collect(),
             outside_tokens: writer.tokens,
+            item_tokens: writer.item_tokens,
             deployments,
             steps,
             backing: genesis.chain.clone().map(|chain| Rc::new(Backing::new(chain))),
@@ -131,6 +132,7 @@ struct Writer<'s> {
     stage: &'s Stage<'s>,
     model: &'s Model,
     tokens: BTreeSet<Address>,
+    item_tokens: BTreeSet<Address>,
 }
 
 type Values<'v> = &'v dyn Fn(Term) -> U256;
@@ -241,6 +243,7 @@ impl<'s> Writer<'s> {
         for call in path.calls() {
             let (reaction, to_token) = (reaction(call, value), !value(call.to_token).is_zero());
             self.tokens.extend(to_token.then_some(reaction.account));
+            self.item_tokens.extend((to_token && call.moves_item).then_some(reaction.account));
             reactions.extend((reaction.refuses || !reaction.answer.is_empty()).then_some(reaction));
         }
         keep_first_of_each(&mut reactions);

@@ -104,7 +104,14 @@ impl System {
                 summary.path.commits(),
                 summary.path.show(terms)
             );
-            if summary.path.calls().any(|call| call.delegated && call.callee != Term::ZERO) {
+            // Code that those in charge pick is trusted, like any other outside contract. Code at a fixed address, or behind
+            // a proxy that came without its storage, is a part of the contract that is missing.
+            let is_missing = |callee: Term| match terms.value(system.genesis.at_first(terms, callee)).map(cast::address) {
+                Some(Address::ZERO) => !system.genesis.placed.is_empty(),
+                Some(address) => !system.genesis.parties.contains(&address) && !cast::PEOPLE.contains(&address),
+                None => false,
+            };
+            if summary.path.calls().any(|call| call.delegated && is_missing(call.callee)) {
                 gaps.note(Gap::DelegatesOutside, system.entries[summary.entry].quoted());
             }
         }
