@@ -25,6 +25,7 @@ pub const HONEST_BITS: u16 = 96;
 /// Plausible as a price, a rate, a percentage, a count and a duration alike.
 pub const TYPICAL_NUMBER: U256 = uint!(10_U256);
 pub const TOKEN_DECIMALS: usize = 18;
+pub const BLOCK_GAS_LIMIT: u64 = 60_000_000;
 pub const GAS_PRICE: u64 = 1_000_000_000;
 
 /// The most accounts that are ever given keys.

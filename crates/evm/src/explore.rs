@@ -13,6 +13,8 @@ use std::hash::{Hash, Hasher};
 
 /// Times that a path may go round a loop whose exit is symbolic.
 pub const LOOP_BOUND: u8 = 3;
+/// The same, in a function that has too many paths otherwise.
+pub const TIGHT_LOOP_BOUND: u8 = 1;
 /// Values tried for a symbolic length or offset that has too many to try them all.
 pub const SAMPLES: usize = 3;
 const MOST_ENUMERATED: u64 = 16;
@@ -36,6 +38,7 @@ struct Pending {
 pub struct Explorer<'a> {
     cx: &'a Context<'a>,
     solver: &'a Solver<'a>,
+    loop_bound: u8,
     pending: Vec<Pending>,
     steps_left: u64,
     /// Paths that may still succeed. Past that, only those that reach new code are followed.
@@ -47,11 +50,12 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(cx: &'a Context<'a>, solver: &'a Solver<'a>, most_paths: usize) -> Self {
+    pub fn new(cx: &'a Context<'a>, solver: &'a Solver<'a>, most_paths: usize, loop_bound: u8) -> Self {
         let steps_left = STEPS_PER_PATH + most_paths as u64 * STEPS_ALLOWED_PER_PATH;
         Self {
             cx,
             solver,
+            loop_bound,
             pending: Vec::new(),
             steps_left,
             paths_left: most_paths,
@@ -123,7 +127,7 @@ impl<'a> Explorer<'a> {
             path.machine.assume(cx, literal(holds)).then_some(path)
         };
         let (mut again, mut other) = (side(path.clone(), last), side(path, !last));
-        if let (Some(leaving), true) = (&mut other, count >= LOOP_BOUND) {
+        if let (Some(leaving), true) = (&mut other, count >= self.loop_bound) {
             // The side that wasn't taken last time leaves the loop, unless it is just a failed check.
             let site = leaving.machine.site();
             let stop = self.advance(&mut leaving.machine);

@@ -50,6 +50,14 @@ impl Gaps {
         other.0.into_iter().for_each(|(gap, places)| self.0.entry(gap).or_default().extend(places));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn want_only_effort(&self) -> bool {
+        self.0.keys().all(|gap| matches!(gap, Gap::Work | Gap::TooHard))
+    }
+
     pub fn reasons(&self) -> Vec<Reason> {
         self.0.iter().map(|(gap, places)| reason(gap, places)).collect()
     }

@@ -1,6 +1,6 @@
 //! One subject from start to finish: first state, summaries, then every rule, in parallel.
 
-use crate::explore::{LOOP_BOUND, SAMPLES};
+use crate::explore::{LOOP_BOUND, SAMPLES, TIGHT_LOOP_BOUND};
 use crate::gaps::Gaps;
 use crate::genesis::Deployer;
 use crate::input::Bundle;
@@ -10,7 +10,7 @@ use crate::source::Sources;
 use crate::summary::calldata::SHAPES;
 use crate::summary::{System, summarise};
 use crate::{Settings, Subject, cast};
-use indenture_report::{Statistics, Status, SubjectResult};
+use indenture_report::{Finding, Severity, Statistics, Status, SubjectResult};
 use indenture_solver::{Budget, Solver, Workers};
 use indenture_term::Terms;
 use rayon::prelude::*;
@@ -19,8 +19,20 @@ use std::time::Instant;
 
 /// Summaries may take one part in this many of the budget, so that the rules get their turn.
 const SUMMARY_SHARE: usize = 2;
-/// At the least effort. It is about a second and a half, and also bounds the memory that terms take.
-const WORK_PER_RULE: u64 = 24_000_000;
+/// At the least effort. It is about a second.
+const WORK_PER_RULE: u64 = 16_000_000;
+/// At the least effort. They take about 250 MB.
+const TERMS_PER_RULE: usize = 1_000_000;
+/// Rules that fell short are run again with this many times the work.
+const SECOND_EFFORT: u64 = 10;
+
+struct Searched {
+    rule: &'static Rule,
+    findings: Vec<Finding>,
+    gaps: Gaps,
+    queries: u64,
+    work: u64,
+}
 
 /// Searches for attacks on the subject. The caller fills in `input` and `subject`, and an empty `Location::file`.
 pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &Workers) -> SubjectResult {
@@ -51,22 +63,43 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
     };
     let rules: Vec<&Rule> = RULES.into_iter().filter(is_chosen).collect();
     // Each rule has its own terms and its own part of the work, so the report doesn't depend on the scheduling.
-    let run = |(rule, budget): (&&'static Rule, Budget)| {
-        let (terms, started) = (frozen.extend(), Instant::now());
-        let solver = Solver::new(&terms, workers, &budget);
-        let stage = Stage::new(&terms, &system, &solver);
-        let search = Search::new(&stage, &sources, settings, &rule.page);
-        (rule.search)(&search);
-        tracing::debug!("{} took {:.1?} and {} queries", rule.page.id, started.elapsed(), solver.queries());
-        (search.finish(), solver.queries())
+    let run = |rules: &[&'static Rule], effort: u64| -> Vec<Searched> {
+        let budgets = vec![budget.part(rules.len()).at_most(WORK_PER_RULE * effort); rules.len()];
+        let search = |(rule, budget): (&&'static Rule, Budget)| {
+            let (terms, started) = (frozen.extend(), Instant::now());
+            let solver = Solver::new(&terms, workers, &budget);
+            let stage = Stage::new(&terms, &system, &solver, TERMS_PER_RULE * settings.effort as usize);
+            let search = Search::new(&stage, &sources, settings, &rule.page, effort);
+            (rule.search)(&search);
+            tracing::debug!("{} took {:.1?} and {} queries", rule.page.id, started.elapsed(), solver.queries());
+            let (findings, gaps) = search.finish();
+            Searched { rule, findings, gaps, queries: solver.queries(), work: budget.spent() }
+        };
+        let searched: Vec<Searched> = rules.par_iter().zip(budgets).with_max_len(1).map(search).collect();
+        budget.spend(searched.iter().map(|searched| searched.work).sum());
+        searched
     };
-    let budgets = vec![budget.part(rules.len()).at_most(WORK_PER_RULE * u64::from(settings.effort)); rules.len()];
-    let outcomes: Vec<_> = rules.par_iter().zip(budgets).with_max_len(1).map(run).collect();
+    let mut searched = run(&rules, settings.effort.into());
+    // More effort is spent only where it can turn "inconclusive" into an answer.
+    let is_undecided = searched.iter().flat_map(|searched| &searched.findings).all(|finding| finding.severity < Severity::Medium);
+    let short: Vec<&Rule> = searched.iter().filter(|searched| !searched.gaps.is_empty()).map(|searched| searched.rule).collect();
+    if is_undecided
+        && gaps.is_empty()
+        && searched.iter().all(|searched| searched.gaps.want_only_effort())
+        && budget.check().is_ok()
+    {
+        for mut again in run(&short, u64::from(settings.effort) * SECOND_EFFORT) {
+            if let Some(first) = searched.iter_mut().find(|first| first.rule.page.id == again.rule.page.id) {
+                again.queries += first.queries;
+                *first = again;
+            }
+        }
+    }
     let mut findings = Vec::new();
-    for ((found, missed), queries) in outcomes {
-        findings.extend(found);
-        gaps.absorb(missed);
-        solver_queries += queries;
+    for searched in searched {
+        findings.extend(searched.findings);
+        gaps.absorb(searched.gaps);
+        solver_queries += searched.queries;
     }
     if let Some(error) = system.genesis.chain_error.get() {
         return failed(error.to_string());
@@ -80,18 +113,20 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
         reasons,
         findings,
         coverage: Some(system.coverage),
-        bounds: bounds(settings),
+        bounds: bounds(settings, &system),
         assumptions: assumptions(&system),
         statistics: Statistics { paths: system.paths_explored, solver_queries, code_bytes, ..Statistics::default() },
         ..SubjectResult::default()
     }
 }
 
-fn bounds(settings: &Settings) -> Vec<String> {
+fn bounds(settings: &Settings, system: &System) -> Vec<String> {
+    let tight: Vec<&str> = system.tightly_bound.iter().map(String::as_str).collect();
+    let except = if tight.is_empty() { String::new() } else { format!(" ({TIGHT_LOOP_BOUND} in {})", tight.join(", ")) };
     vec![
         format!("{} transactions", settings.depth),
         "1 call back".to_owned(),
-        format!("{LOOP_BOUND} turns of a loop"),
+        format!("{LOOP_BOUND} turns of a loop{except}"),
         format!("arrays of up to {} elements", SHAPES[0].elements),
         format!("{SAMPLES} values of any other length or offset"),
     ]

@@ -2,7 +2,7 @@
 
 use super::{Deployer, Deployment};
 use crate::cast;
-use crate::explore::Explorer;
+use crate::explore::{Explorer, LOOP_BOUND};
 use crate::gaps::Gap;
 use crate::input::Contract;
 use crate::machine::{Bytes, Cell, Code, CodeId, Context, Ending, Event, Machine, Meaning, Message, Space, Symbols, ValueKind};
@@ -156,7 +156,8 @@ impl Deployer<'_> {
         let cx = Context { terms, world, symbols: &symbols, fork, block, origin: deployer, gas_price, visited: &visited };
         let value = symbols.variable(terms, Meaning::Value, Range::up_to(cast::LARGEST_VALUE), U256::ZERO);
         let message = Message { caller: deployer, address, value, data: Rc::default(), is_static: false, stipend: false };
-        let (mut explorer, mut ends) = (Explorer::new(&cx, self.solver, MOST_PATHS * self.settings.effort as usize), Vec::new());
+        let (mut explorer, mut ends) =
+            (Explorer::new(&cx, self.solver, MOST_PATHS * self.settings.effort as usize, LOOP_BOUND), Vec::new());
         explorer.explore(Machine::creation(&cx, message, init.clone()), |machine, ending| {
             if matches!(ending, Ending::Returned(code) if !code.is_empty()) {
                 ends.push(machine);

@@ -1,5 +1,6 @@
 //! Builds the first state: the subject, with the libraries and contracts that it needs.
 
+use super::precomputed::recognise_hashes;
 use super::{Genesis, Target};
 use crate::gaps::{Gap, Gaps};
 use crate::input::{Bundle, Bytecode, Chain, Contract, ContractKind, implementation};
@@ -21,8 +22,6 @@ const DEPLOYMENT_BLOCKS: (u64, u64) = (1_000, 40_000_000);
 const USUAL_BLOCK: u64 = 24_000_000;
 /// Contracts that take part besides the scanned ones.
 const MOST_COMPANIONS: usize = 8;
-/// Optimizers compute where the arrays in these first slots start, so those hashes must be known beforehand.
-const ARRAY_SLOTS: usize = 256;
 
 pub struct Deployer<'a> {
     pub(super) terms: &'a Terms,
@@ -37,7 +36,6 @@ pub struct Deployer<'a> {
 
 impl<'a> Deployer<'a> {
     pub fn new(terms: &'a Terms, solver: &'a Solver<'a>, bundle: &'a Bundle, settings: &'a Settings, gaps: &'a mut Gaps) -> Self {
-        (0..ARRAY_SLOTS).for_each(|slot| _ = terms.hash(&[terms.number(slot)], 32));
         let between = |(low, high): (u64, u64), usual: u64| {
             terms.variable(Range::new(U256::from(low), U256::from(high)), U256::from(usual))
         };
@@ -106,6 +104,7 @@ impl<'a> Deployer<'a> {
         let address = match (&contract.creation, &contract.runtime) {
             (Some(creation), _) => {
                 let code = self.link(creation);
+                recognise_hashes(self.terms, &code);
                 self.construct(contract, &code)
             }
             (None, Some(runtime)) => {
@@ -157,6 +156,7 @@ impl<'a> Deployer<'a> {
     pub(super) fn admit(&mut self, address: Address, code: Arc<Code>, nonce: u64, logic: Address, contract: Option<&Contract>) {
         self.genesis.accounts.insert(address, (code.clone(), nonce));
         let code = self.genesis.code(logic).unwrap_or(code);
+        recognise_hashes(self.terms, &code.plain);
         let contract = contract.or_else(|| identify(self.bundle, &code.plain, false).map(|(contract, _)| contract));
         if contract.is_none_or(|contract| contract.kind != ContractKind::Library) && !code.plain.is_empty() {
             let name = contract.map_or_else(|| address.to_string(), |contract| contract.name.clone());

@@ -3,6 +3,7 @@
 mod constructor;
 mod deploy;
 mod onchain;
+mod precomputed;
 
 use crate::cast;
 use crate::input::{Chain, ChainError};

@@ -77,10 +77,11 @@ impl Machine {
         };
         let delegate = self.code_at(cx, callee).and_then(|code| code.delegation(cx.fork));
         let id = CodeId { address: delegate.unwrap_or(callee), init: false };
-        let popped = call.operand_count();
+        let (popped, payment) = (call.operand_count(), self.own_token_payment(cx, &call, callee));
         let message =
             Message { caller, address, value, data: Rc::new(call.input), is_static: call.is_static, stipend: call.stipend };
         self.enter(cx, message, self.code_at(cx, id.address).unwrap_or_default(), id, popped, call.output);
+        self.events.extend(payment.map(Event::Payment));
         self.move_ether(cx, cx.address(this), cx.address(address), call.value);
         Ok(())
     }

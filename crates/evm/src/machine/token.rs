@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::{Asset, Cell, Context, Function, Machine, Payment, Space, Step};
 use crate::cast;
+use alloy_primitives::Address;
 use indenture_term::Term;
 use revm::bytecode::opcode as op;
 
@@ -107,6 +108,19 @@ impl Machine {
             _ => (Self::holder(cx, call, 0), 1),
         };
         Transfer { from, to: Self::holder(cx, call, next), what: Self::argument(cx, call, next + 1) }
+    }
+
+    /// What a call to a token of the input asks it to pay. Its own code keeps the ledger.
+    pub(super) fn own_token_payment(&self, cx: &Context, call: &Call, token: Address) -> Option<Payment> {
+        let kind = match cx.terms.value(call.input.selector(cx.terms))?.to() {
+            selectors::TRANSFER => TokenCall::Transfer,
+            selectors::TRANSFER_FROM | selectors::SAFE_TRANSFER_FROM => TokenCall::TransferFrom,
+            _ => return None,
+        };
+        let Transfer { from, to, what } = self.transfer(cx, call, kind);
+        let amount = if cx.world.answers_to(token, selectors::OWNER_OF) { Term::ONE } else { what };
+        let is_token = !call.delegated() && cx.world.answers_to(token, selectors::BALANCE_OF);
+        is_token.then(|| Payment { asset: Asset::Token(cx.address(token)), from, to, amount, site: self.site() })
     }
 
     fn allowance(cx: &Context, call: &Call, holder: Term, spender: Term) -> Cell {

@@ -24,6 +24,10 @@ pub fn shrink(scenario: Scenario, kept: usize, holds: &dyn Fn(&Scenario) -> bool
     shrinker.give_funds_a_victim();
     shrinker.plain_actors(kept);
     shrinker.round_waits();
+    // A Foundry test can't change the limit from block to block.
+    shrinker.attempt(|scenario| {
+        scenario.deployments.iter_mut().chain(&mut scenario.steps).for_each(|step| step.block.gas_limit = cast::BLOCK_GAS_LIMIT)
+    });
     shrinker.drop_steps(kept);
     shrinker.best
 }

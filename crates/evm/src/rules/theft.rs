@@ -115,7 +115,7 @@ fn tell(story: &mut Story, entry: usize, paths: &[(usize, Term)], of_ether: bool
     story.require(last.takes_any(paths.iter().copied()))?;
     let assets = Measure::assets(story, &cast::HOSTILE, &last, entry);
     let (start, end) = (assets.of(&State::First), assets.of(&story.state));
-    story.require(end.exceeds_in(&start, if of_ether { 0..1 } else { 1..end.outside }))?;
+    story.require(end.exceeds_in(&start, if of_ether { 0..1 } else { 1..end.parts.len() }))?;
     story.require(end.covers(&start))?;
     let purse = |state: &State, account: Address| state.read(stage, Cell::account(Space::Purse, stage.address(account)));
     match angle {

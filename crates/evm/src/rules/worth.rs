@@ -182,11 +182,7 @@ impl<'a> Measure<'a> {
         let balances = self.balances.iter().map(|getter| total(&|account| balance_of(stage, getter, state, account)));
         let field = |quantity: &Quantity, cell: Cell| terms.slice(state.read(stage, cell), quantity.low, quantity.len);
         let booked = self.booked.iter().map(|(quantity, cells)| sum(&mut cells.iter().map(|&cell| field(quantity, cell))));
-        Worth {
-            stage,
-            parts: [ether].into_iter().chain(tokens).chain(balances).chain(booked).collect(),
-            outside: 1 + self.tokens.len(),
-        }
+        Worth { stage, parts: [ether].into_iter().chain(tokens).chain(balances).chain(booked).collect() }
     }
 
     pub fn concrete(&self, model: &Model) -> Vec<Booked> {
@@ -211,9 +207,8 @@ pub fn balance_of<'a>(stage: &Stage, getter: &Tx<'a>, state: &State<'a>, account
 
 pub struct Worth<'a> {
     stage: &'a Stage<'a>,
+    /// Ether first.
     pub parts: Vec<Term>,
-    /// How many of the first parts are ether and outside tokens.
-    pub outside: usize,
 }
 
 impl Worth<'_> {

@@ -27,7 +27,7 @@ use std::cell::RefCell;
 use std::ops::Deref;
 
 /// Z3's steps for one question, at the least effort. It takes about 16 million a second.
-const SOLVER_STEPS: u64 = 6_000_000;
+const SOLVER_STEPS: u64 = 3_000_000;
 /// One question may have one part in this many of the work that is left.
 const QUESTION_SHARE: u64 = 4;
 /// For a question that only saves work, or only improves a trace.
@@ -90,6 +90,7 @@ pub struct Search<'a> {
     pub sources: &'a Sources<'a>,
     pub settings: &'a Settings,
     page: &'static RulePage,
+    effort: u64,
     /// For each conduct, the stories of 0, 1, 2... arbitrary transactions.
     prefixes: RefCell<FxHashMap<Conduct, Vec<Story<'a>>>>,
 
@@ -106,9 +107,15 @@ impl<'a> Deref for Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(stage: &'a Stage<'a>, sources: &'a Sources<'a>, settings: &'a Settings, page: &'static RulePage) -> Self {
+    pub fn new(
+        stage: &'a Stage<'a>,
+        sources: &'a Sources<'a>,
+        settings: &'a Settings,
+        page: &'static RulePage,
+        effort: u64,
+    ) -> Self {
         let (prefixes, findings, gaps) = Default::default();
-        Self { stage, sources, settings, page, prefixes, findings, gaps }
+        Self { stage, sources, settings, page, effort, prefixes, findings, gaps }
     }
 
     pub fn finish(self) -> (Vec<Finding>, Gaps) {
@@ -196,8 +203,7 @@ impl<'a> Search<'a> {
         let mut gave_up = None;
         for attempt in [longest].into_iter().chain(open) {
             let share = self.solver.budget.work_left() / QUESTION_SHARE / if gave_up.is_some() { QUESTION_SHARE } else { 1 };
-            match self.solver.solve(&attempt.0.required, Effort::Steps(share.min(SOLVER_STEPS * u64::from(self.settings.effort))))
-            {
+            match self.solver.solve(&attempt.0.required, Effort::Steps(share.min(SOLVER_STEPS * self.effort))) {
                 Answer::Sat(model) => return self.found(goal, attempt, model, None),
                 Answer::NeedsPreimage(model) => return self.found(goal, attempt, model, Some(Doubt::NeedsPreimage)),
                 Answer::Unsat if gave_up.is_none() => return None,

@@ -92,7 +92,9 @@ impl<'a> Story<'a> {
         let steps: Vec<Step> = self.scenes.iter().filter_map(|scene| writer.step(self, scene)).collect();
         let contracts = genesis.contracts();
         let ledger = starting_ledger(&genesis.token_holders().collect::<Vec<_>>(), &contracts, genesis.token_stock);
-        let people = cast::PEOPLE.into_iter().chain(stage.system.role_holders.iter().copied());
+        let people = cast::PEOPLE
+            .into_iter()
+            .chain(stage.system.role_holders.iter().copied().filter(|&holder| genesis.code(holder).is_none()));
         let placed = genesis.placed.iter().map(|&address| {
             let own = genesis.cells.iter().filter(|(cell, _)| cell.owner == stage.address(address));
             let storage =

@@ -34,10 +34,12 @@ pub struct Stage<'a> {
     bounds: RefCell<FxHashMap<usize, Rc<Memo>>>,
     /// How many terms have been charged to the budget.
     charged: std::cell::Cell<usize>,
+    /// Bounds the memory.
+    most_terms: usize,
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(terms: &'a Terms, system: &'a System, solver: &'a Solver<'a>) -> Self {
+    pub fn new(terms: &'a Terms, system: &'a System, solver: &'a Solver<'a>, room: usize) -> Self {
         Self {
             terms,
             system,
@@ -46,13 +48,14 @@ impl<'a> Stage<'a> {
             footprints: RefCell::default(),
             bounds: RefCell::default(),
             charged: terms.count().into(),
+            most_terms: terms.count() + room,
         }
     }
 
     /// Charges for the terms built since the last check. Once this fails it always will.
     pub fn check_budget(&self) -> Result<(), Exhausted> {
         self.solver.budget.spend(WORK_PER_TERM * (self.terms.count() - self.charged.replace(self.terms.count())) as u64);
-        self.solver.budget.check()
+        if self.terms.count() > self.most_terms { Err(Exhausted::Work) } else { self.solver.budget.check() }
     }
 
     /// An equal term, on the path, in which each number that a guard caps is written as the lesser of it and its cap.

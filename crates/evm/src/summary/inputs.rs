@@ -7,7 +7,7 @@ use indenture_term::{Range, Term, Terms};
 
 /// Times and block numbers fit in this many bits.
 const CLOCK_BITS: usize = 48;
-const GAS_LIMITS: (u64, u64) = (30_000_000, 60_000_000);
+const GAS_LIMITS: (u64, u64) = (30_000_000, cast::BLOCK_GAS_LIMIT);
 const FEE_RECIPIENT: U256 = U256::from_limbs([0xc014_ba5e, 0, 0, 0]);
 
 #[derive(Clone, Copy)]

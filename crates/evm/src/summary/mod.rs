@@ -13,10 +13,10 @@ pub use interface::{Signature, signatures};
 pub use path::{Path, writes};
 pub use system::{Entry, Summary, System};
 
-use crate::explore::Explorer;
-use crate::gaps::Gaps;
+use crate::explore::{Explorer, LOOP_BOUND, TIGHT_LOOP_BOUND};
+use crate::gaps::{Gap, Gaps};
 use crate::genesis::Genesis;
-use crate::machine::{Bytes, Cell, Code, CodeId, Context, Ending, Machine, Message, Outside, Symbols, ValueKind, World};
+use crate::machine::{Bytes, Cell, Code, CodeId, Context, Ending, Event, Machine, Message, Outside, Symbols, ValueKind, World};
 use crate::{Settings, cast};
 use alloy_dyn_abi::DynSolType;
 use alloy_primitives::{Address, U256};
@@ -25,11 +25,14 @@ use indenture_report::Coverage;
 use indenture_solver::Solver;
 use indenture_term::{Term, Terms};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 /// Successful paths followed through one function, at the least effort.
-const PATHS_PER_FUNCTION: usize = 96;
+const PATHS_PER_FUNCTION: usize = 128;
+/// With more than this many, the function is explored again under the tight loop bound.
+const PATHS_AT_FULL_BOUND: usize = 48;
 /// Words given to the fallback function after a selector that nothing answers to.
 const FALLBACK_WORDS: usize = 3;
 /// Words added to inferred arguments, in case some were missed.
@@ -80,7 +83,7 @@ pub fn summarise(terms: &Terms, solver: &Solver, genesis: Genesis, settings: &Se
     let (block, origin, gas_price) = (template.block, template.origin, terms.constant(U256::from(cast::GAS_PRICE)));
     let cx =
         Context { terms, world: &world, symbols: &symbols, fork: settings.fork, block, origin, gas_price, visited: &visited };
-    let (mut entries, mut paths, mut path_count) = (Vec::new(), Vec::new(), 0);
+    let (mut entries, mut paths, mut path_count, mut tightly_bound) = (Vec::new(), Vec::new(), 0, BTreeSet::new());
     for contract in &genesis.contracts {
         for (entry, assumption) in entries_of(&cx, contract.address, &contract.signatures, gaps) {
             let message = Message {
@@ -92,16 +95,17 @@ pub fn summarise(terms: &Terms, solver: &Solver, genesis: Genesis, settings: &Se
                 stipend: false,
             };
             let mut machine = Machine::transaction(&cx, message);
-            let mut explorer = Explorer::new(&cx, solver, PATHS_PER_FUNCTION * settings.effort as usize);
             if terms.conjuncts([assumption]).into_iter().all(|condition| machine.assume(&cx, condition)) {
-                explorer.explore(machine, |machine, ending| {
-                    if matters(&ending) {
-                        paths.push((entries.len(), Path::new(terms, machine, ending)));
-                    }
-                });
+                let mut explored = explore(&cx, solver, &machine, PATHS_AT_FULL_BOUND * settings.effort as usize, LOOP_BOUND);
+                if explored.gaps.contains(&Gap::TooManyPaths) {
+                    explored = explore(&cx, solver, &machine, PATHS_PER_FUNCTION * settings.effort as usize, TIGHT_LOOP_BOUND);
+                    let is_cut = |path: &Path| path.events.iter().any(|event| matches!(event, Event::LoopBound { .. }));
+                    tightly_bound.extend(explored.paths.iter().any(is_cut).then(|| entry.quoted()));
+                }
+                path_count += explored.count;
+                paths.extend(explored.paths.into_iter().map(|path| (entries.len(), path)));
+                explored.gaps.into_iter().for_each(|gap| gaps.note(gap, entry.quoted()));
             }
-            path_count += explorer.paths;
-            explorer.gaps.into_iter().for_each(|gap| gaps.note(gap, entry.quoted()));
             entries.push(entry);
         }
     }
@@ -112,9 +116,23 @@ pub fn summarise(terms: &Terms, solver: &Solver, genesis: Genesis, settings: &Se
     });
     let codes = visited.into_iter().map(|(id, (code, _))| (id, code)).collect();
     let mut system = System::new(terms, genesis, template, symbols.meanings(), entries, paths, solver.budget, gaps);
-    (system.coverage, system.paths_explored) = (coverage, path_count);
+    (system.coverage, system.paths_explored, system.tightly_bound) = (coverage, path_count, tightly_bound);
     system.genesis.ran.extend::<Vec<_>>(codes);
     system
+}
+
+struct Explored {
+    paths: Vec<Path>,
+    /// Those that were dropped included.
+    count: u64,
+    gaps: Vec<Gap>,
+}
+
+fn explore(cx: &Context, solver: &Solver, start: &Machine, most_paths: usize, loop_bound: u8) -> Explored {
+    let (mut explorer, mut paths) = (Explorer::new(cx, solver, most_paths, loop_bound), Vec::new());
+    explorer
+        .explore(start.clone(), |machine, ending| paths.extend(matters(&ending).then(|| Path::new(cx.terms, machine, ending))));
+    Explored { paths, count: explorer.paths, gaps: explorer.gaps }
 }
 
 /// Ordinary reverts leave nothing behind, and so have no part in any sequence.
@@ -150,7 +168,7 @@ fn entries_of(cx: &Context, target: Address, signatures: &[Signature], gaps: &mu
         for &shape in shapes {
             match encode(terms.number(signature.selector as usize), &types, shape) {
                 Some(calldata) => entries.push((entry(&signature.name, Some(signature.selector), calldata), Term::TRUE)),
-                None => gaps.note(crate::gaps::Gap::Unsupported("a very large argument"), format!("`{}`", signature.name)),
+                None => gaps.note(Gap::Unsupported("a very large argument"), format!("`{}`", signature.name)),
             }
         }
     }

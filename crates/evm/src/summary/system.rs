@@ -11,7 +11,7 @@ use indenture_solver::Budget;
 use indenture_term::{Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Accounts besides the deployer and the user that may send honest transactions.
@@ -54,6 +54,8 @@ pub struct System {
     pub(super) special_arguments: FxHashSet<Term>,
     pub coverage: Coverage,
     pub paths_explored: u64,
+    /// The functions whose loops were followed under the tight bound.
+    pub tightly_bound: BTreeSet<String>,
 }
 
 impl System {
@@ -89,6 +91,7 @@ impl System {
             special_arguments,
             coverage,
             paths_explored: 0,
+            tightly_bound: BTreeSet::new(),
         };
         system.index(terms);
         let compared = system.compared_with_caller(terms);
