@@ -63,13 +63,14 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
     };
     let rules: Vec<&Rule> = RULES.into_iter().filter(is_chosen).collect();
     // Each rule has its own terms and its own part of the work, so the report doesn't depend on the scheduling.
-    let run = |rules: &[&'static Rule], effort: u64| -> Vec<Searched> {
+    let run = |rules: &[&'static Rule], is_second_try: bool| -> Vec<Searched> {
+        let effort = u64::from(settings.effort) * if is_second_try { SECOND_EFFORT } else { 1 };
         let budgets = vec![budget.part(rules.len()).at_most(WORK_PER_RULE * effort); rules.len()];
         let search = |(rule, budget): (&&'static Rule, Budget)| {
             let (terms, started) = (frozen.extend(), Instant::now());
             let solver = Solver::new(&terms, workers, &budget);
             let stage = Stage::new(&terms, &system, &solver, TERMS_PER_RULE * settings.effort as usize);
-            let search = Search::new(&stage, &sources, settings, &rule.page, effort);
+            let search = Search::new(&stage, &sources, settings, &rule.page, is_second_try);
             (rule.search)(&search);
             tracing::debug!("{} took {:.1?} and {} queries", rule.page.id, started.elapsed(), solver.queries());
             let (findings, gaps) = search.finish();
@@ -79,7 +80,7 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
         budget.spend(searched.iter().map(|searched| searched.work).sum());
         searched
     };
-    let mut searched = run(&rules, settings.effort.into());
+    let mut searched = run(&rules, false);
     // More effort is spent only where it can turn "inconclusive" into an answer.
     let is_undecided = searched.iter().flat_map(|searched| &searched.findings).all(|finding| finding.severity < Severity::Medium);
     let short: Vec<&Rule> = searched.iter().filter(|searched| !searched.gaps.is_empty()).map(|searched| searched.rule).collect();
@@ -88,7 +89,7 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
         && searched.iter().all(|searched| searched.gaps.want_only_effort())
         && budget.check().is_ok()
     {
-        for mut again in run(&short, u64::from(settings.effort) * SECOND_EFFORT) {
+        for mut again in run(&short, true) {
             if let Some(first) = searched.iter_mut().find(|first| first.rule.page.id == again.rule.page.id) {
                 again.queries += first.queries;
                 *first = again;

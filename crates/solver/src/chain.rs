@@ -47,7 +47,7 @@ pub enum Effort {
 }
 
 pub struct Solver<'a> {
-    terms: &'a Terms,
+    pub(crate) terms: &'a Terms,
     workers: &'a Workers,
     pub budget: &'a Budget,
     answered: RefCell<FxHashMap<Vec<Term>, (Effort, Answer)>>,

@@ -4,6 +4,7 @@
 //! Only what they leave goes to Z3, as integers and then as bit-vectors. Every model is checked against the terms.
 
 mod budget;
+mod cases;
 mod chain;
 mod encode;
 mod facts;

@@ -31,9 +31,13 @@ pub(crate) fn propagate(terms: &Terms, conditions: &[Term], budget: &Budget) -> 
     conjuncts
 }
 
-/// The term to which a conjunct gives a constant value, and that value.
+/// The term to which a conjunct gives a value, and that value: a constant, or for a variable an earlier variable.
 fn settles(terms: &Terms, conjunct: Term) -> (Term, Term) {
-    let equality = terms.binary(Op::Eq, conjunct).filter(|&(_, value)| terms.value(value).is_some());
+    let equality = terms.binary(Op::Eq, conjunct).and_then(|(a, b)| match (terms.op(a), terms.op(b)) {
+        (_, Op::Const) => Some((a, b)),
+        (Op::Var, Op::Var) => Some((a.max(b), a.min(b))),
+        _ => None,
+    });
     equality.or_else(|| Some((terms.unary(Op::Not, conjunct)?, Term::FALSE))).unwrap_or((conjunct, Term::TRUE))
 }
 

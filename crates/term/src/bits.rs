@@ -155,6 +155,11 @@ impl Terms {
         {
             return Some((Rewrite::XorTwice, rest));
         }
+        if op == Op::And
+            && let Some(bits) = [(a, b), (b, a)].into_iter().find_map(|(set, bits)| self.partner(Op::Or, set, bits).map(|_| bits))
+        {
+            return Some((Rewrite::AndAbsorbsOr, bits));
+        }
         let fields = match op {
             Op::And => self.value(b).and_then(|mask| self.masked(a, mask)).map(|word| (Rewrite::AndMask, word)),
             _ => self.assemble([(a, 0), (b, 0)]).map(|word| (Rewrite::DisjointFields, word)),

@@ -17,7 +17,7 @@ rules! {
     RangeIsOneValue, OverChoice,
     AddZero, AddConstants, AddUndoesSub, SubConstant, SubSameBase, SubUndoesAdd, SubTwice, MonusNeverStops,
     MulOne, MulCondition, MulPowerOfTwo, DivPowerOfTwo, DivUndoesMul, DivSelf, RemPowerOfTwo, RemSmall, ExpSmall, ExpPowerOfTwo,
-    BitwiseSelf, BitwiseConditions, BitwiseOverIte, AndMask, DisjointFields, XorAllOnes, XorTwice,
+    BitwiseSelf, BitwiseConditions, BitwiseOverIte, AndMask, DisjointFields, XorAllOnes, XorTwice, AndAbsorbsOr,
     SliceWhole, SliceShorter, SliceOfSlice, SliceOfJoin, SliceOverIte, JoinNothing,
     EqSelf, EqCondition, EqSameBase, EqShiftConstant, EqDifferenceZero, EqOrZero, EqFields, EqOwnSlice, EqOverIte, EqProductCheck,
     EqHashes, EqKnownHash,

@@ -75,6 +75,11 @@ impl Machine {
             (op::SUB, _) if self.is_inequality() => return,
             (op::SUB, _) => (WrapKind::Sub, terms.lt(a, b)),
             (op::MUL, _) => (WrapKind::Mul, terms.mul_wraps(a, b)),
+            // A shift by a constant packs fields. One by an input is a product.
+            (op::SHL, _) if terms.value(a).is_none() => {
+                let factor = terms.power_of_two(a);
+                (WrapKind::Mul, terms.either(terms.mul_wraps(b, factor), terms.both(b, terms.lt(terms.number(255), a))))
+            }
             (op::AND, Some((mask, other))) if is_width_mask(mask) => (WrapKind::Truncate, terms.lt(terms.constant(mask), other)),
             _ => return,
         };

@@ -7,6 +7,8 @@ use revm::bytecode::opcode as op;
 
 /// A constant this close above a known hash is a member of the struct or array that starts there.
 const MEMBER_REACH: U256 = U256::from_limbs([u64::MAX, 0, 0, 0]);
+/// The slot of `array[i - 1]` folds to `i` plus a constant a little below the hash.
+const FOLDED_INDEX: U256 = U256::from_limbs([1 << 32, 0, 0, 0]);
 /// Sums of ether and of outside tokens fit in this many bits.
 const AMOUNT_BITS: u16 = 128;
 
@@ -83,8 +85,10 @@ impl Function {
 /// Splits a slot into the hash that it is counted from, if any, and the distance from there.
 pub fn hashed_root(terms: &Terms, slot: Term) -> Option<(Term, Term)> {
     if let Some(value) = terms.value(slot) {
-        let hash = Some(value).filter(|&value| value > MEMBER_REACH).and_then(|value| terms.hash_below(value, MEMBER_REACH))?;
-        return Some((terms.constant(hash), terms.constant(value - hash)));
+        let hash = Some(value)
+            .filter(|&value| value > MEMBER_REACH)
+            .and_then(|value| terms.hash_below(value.saturating_add(FOLDED_INDEX), MEMBER_REACH))?;
+        return Some((terms.constant(hash), terms.constant(value.wrapping_sub(hash))));
     }
     if let Op::Hash { .. } = terms.op(slot) {
         return Some((slot, Term::ZERO));

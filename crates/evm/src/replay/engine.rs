@@ -101,6 +101,12 @@ impl Scenario {
         Some((self.deployed()?.after(earlier)?, last))
     }
 
+    /// The state if these senders had sent nothing, whatever then comes of the other steps.
+    pub fn without(&self, absent: &[Address]) -> Option<Engine<'_>> {
+        let steps = self.steps.iter().filter(|step| !absent.contains(&step.call.sender));
+        Some(steps.fold(self.deployed()?, |engine, step| engine.with(step)))
+    }
+
     /// The most gas that a transaction may have.
     pub fn gas_limit(&self) -> u64 {
         if self.fork.is_enabled_in(SpecId::OSAKA) { eip7825::TX_GAS_LIMIT_CAP } else { BLOCK_GAS }

@@ -130,6 +130,10 @@ impl Step {
         Step::new(action, Call { sender, target, value, data, ..Call::default() }, self.block)
     }
 
+    pub fn is_hostile(&self) -> bool {
+        crate::cast::HOSTILE.contains(&self.call.sender)
+    }
+
     pub fn sent_by(&self, sender: Address) -> Step {
         Step { origin: sender, call: Call { sender, ..self.call.clone() }, ..self.clone() }
     }

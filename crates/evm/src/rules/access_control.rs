@@ -4,12 +4,13 @@ use super::roles::{Role, is_held_at_first, roles};
 use super::worth::Measure;
 use super::{Judge, Rule, Witness, grouped};
 use crate::cast;
-use crate::machine::Cell;
+use crate::machine::{Cell, Space, Write};
 use crate::replay::{Names, Scenario};
-use crate::search::{Candidate, Conduct, Goal, Search, State};
+use crate::search::{Candidate, Conduct, Goal, Search, State, Story};
 use crate::summary::Path;
+use alloy_primitives::{Address, U256};
 use indenture_report::{RulePage, Severity};
-use indenture_term::{Op, Term};
+use indenture_term::Term;
 use serde::{Deserialize, Serialize};
 
 pub static RULE: Rule = Rule {
@@ -29,118 +30,84 @@ pub static RULE: Rule = Rule {
 const CONDUCT: Conduct = Conduct { wraps: true, ..Conduct::STRICT };
 
 fn search(search: &Search) {
-    let terms = search.terms;
-    let guarded = search
-        .scanned_paths()
-        .filter(|(_, path)| path.commits())
-        .flat_map(|(index, path)| roles(search, path).into_iter().map(move |role| (role, index)));
-    for (role, mut paths) in grouped(guarded) {
+    let committing = search.scanned_paths().filter(|(_, path)| path.commits());
+    let guarded = grouped(committing.flat_map(|(index, path)| roles(search, path).into_iter().map(move |role| (role, index))));
+    for (role, paths) in &guarded {
         // A role that nobody has at first is told from a seat that is open to all by what it allows.
-        let is_held = is_held_at_first(search, role);
-        paths.retain(|&path| is_powerful(search, search.path(path), role) || is_held && search.path(path).acts());
-        // Easy ones first: one function that the role opens is enough.
-        paths.sort_by_key(|&path| search.path(path).guards.len());
-        let is_takeover = |&&path: &&usize| {
-            !roles(search, search.path(path)).contains(&role)
-                && !search.mentions(search.path(path).conditions(), |term| term == search.system.template.block.timestamp)
-        };
-        for (entry, takers) in
-            grouped(search.writers(role.cell).iter().filter(is_takeover).map(|&path| (search.entry_of(path), path)))
-        {
-            let site = search
-                .path(takers[0])
-                .stores()
-                .filter(|write| search.may_be(write.cell, role.cell))
-                .last()
-                .map(|write| write.site);
-            let Some(site) = site.filter(|&site| !paths.is_empty() && !search.has_reported(site)) else { continue };
-            let found = search.find(Goal::new(entry, CONDUCT).of_length(2), |story| {
-                let take = story.send(CONDUCT.by_attacker(), entry);
-                story.require(take.takes_one_of(takers.iter().copied()))?;
-                story.require(terms.not(take.term(role.condition)))?;
-                story.require(take.on(story.state.clone()).term(role.condition))?;
-                let assets = Measure::assets(story, &cast::HOSTILE, &take, entry);
-                story.require(assets.of(&story.state).covers(&assets.of(&State::First)))?;
-                story.endow(search.system.entries[entry].target);
-                let using = story.add(story.draft(Conduct { aided: true, ..CONDUCT }.by_attacker().last(), None));
-                let effective = |&path: &usize| (path, has_effect(search, search.path(path), &using));
-                story.require(terms.any(paths.iter().map(effective).map(|(path, effect)| terms.both(using.takes(path), effect))))
-            });
-            search.report(found, |found| {
-                let opened = found
-                    .scenario
-                    .steps
-                    .last()
-                    .map(|step| search.names(&found.scenario).function(&step.call))
-                    .unwrap_or_default();
-                Candidate::new(
-                    RoleTaken {},
-                    site,
-                    format!("lets anyone take the role that guards `{opened}`"),
-                    "the attacker takes the role here",
-                )
-            });
+        let is_held = is_held_at_first(search, *role);
+        let matters = |&index: &usize| is_held && search.path(index).acts() || is_powerful(search, search.path(index), *role);
+        let opened: Vec<usize> = paths.iter().copied().filter(matters).collect();
+        if !opened.is_empty() {
+            takeovers(search, *role, &opened);
         }
+    }
+    idle_owners(search, &guarded.iter().map(|(role, _)| role.cell).collect::<Vec<_>>());
+}
+
+fn takeovers(search: &Search, role: Role, opened: &[usize]) {
+    // A role that passes on after a time does so by the contract's rules.
+    let is_timed = |path: &Path| search.mentions(path.conditions(), |term| term == search.system.template.block.timestamp);
+    let grant = |&index: &usize| {
+        let path = Some(search.path(index)).filter(|path| !roles(search, path).contains(&role) && !is_timed(path))?;
+        Some(((search.entry_of(index), path.stores().filter(|write| search.may_be(write.cell, role.cell)).last()?.site), index))
+    };
+    for ((entry, site), granting) in grouped(search.writers(role.cell).iter().filter_map(grant)) {
+        if search.has_reported(site) {
+            continue;
+        }
+        let found = search.find(Goal::new(entry, CONDUCT).of_length(2), |story| tell(story, role, entry, &granting, opened));
+        search.report(found, |found| {
+            let opened = found.scenario.steps.last().map(|step| search.names(&found.scenario).function(&step.call));
+            let message = format!("lets anyone take the role that guards `{}`", opened.unwrap_or_default());
+            Candidate::new(RoleTaken {}, site, message, "the attacker takes the role here")
+        });
     }
 }
 
-/// Whether the path, taken in this transaction, changes a value or pays something.
-fn has_effect(search: &Search, path: &Path, transaction: &crate::search::Tx) -> Term {
-    let terms = search.terms;
-    let changes = path.stores().map(|write| terms.ne(write.value, write.cell.unknown(terms, 0)));
-    let always = path.self_destruct().is_some() || path.calls().any(|call| !call.input.is_empty());
-    transaction.term(if always {
-        Term::TRUE
-    } else {
-        terms.any(changes.chain(search.payouts(path).map(|payment| payment.amount)))
-    })
+fn tell(story: &mut Story, role: Role, entry: usize, granting: &[usize], opened: &[usize]) -> Option<()> {
+    let (stage, terms) = (story.stage, story.stage.terms);
+    let take = story.send(CONDUCT.by_attacker(), entry);
+    story.require(take.takes_one_of(granting.iter().copied()))?;
+    story.require(terms.not(take.term(role.condition)))?;
+    story.require(take.on(story.state.clone()).term(role.condition))?;
+    let assets = Measure::assets(story, &cast::HOSTILE, &take, entry);
+    story.require(assets.of(&story.state).covers(&assets.of(&State::First)))?;
+    story.endow(stage.system.entries[entry].target);
+    let using = story.add(story.draft_any(Conduct { aided: true, ..CONDUCT }.by_attacker().last()));
+    let has_effect = |path: &Path| {
+        let changes = path.stores().map(|write| terms.ne(write.value, write.cell.unknown(terms, 0)));
+        let always = path.self_destruct().is_some() || path.calls().any(|call| !call.input.is_empty());
+        if always { Term::TRUE } else { terms.any(changes.chain([stage.pays(path, |_| Term::TRUE, U256::ONE)])) }
+    };
+    story.require(using.takes_any(&opened.iter().map(|&path| (path, has_effect(stage.path(path)))).collect::<Vec<_>>()))
 }
 
+/// Whether the path can end the contract, run code in it, empty it, or change what others' calls depend on.
 fn is_powerful(search: &Search, path: &Path, role: Role) -> bool {
-    let terms = search.terms;
-    let is_own = |cell: &Cell| search.is_keyed_by_caller(*cell) && *cell != role.cell;
-    let is_limited_to_own =
-        search.reads(path.conditions().chain(search.payouts(path).map(|payment| payment.amount))).iter().any(is_own);
-    let is_balance =
-        |term: Term| Cell::read_by(terms, term).is_some_and(|(cell, _)| !matches!(cell.space, crate::machine::Space::Storage));
-    let takes_at_will = search.payouts(path).any(|payment| search.is_argument(payment.amount) || is_balance(payment.amount));
-    let chosen = |value: Term| {
-        terms
-            .reachable([value], |term| !matches!(terms.op(term), Op::Apply { .. }))
-            .into_iter()
-            .any(|term| search.is_argument(term))
+    let is_balance = |term: Term| Cell::read_by(search.terms, term).is_some_and(|(cell, _)| cell.space != Space::Storage);
+    let is_own = |cell: Cell| search.is_keyed_by_caller(cell) && cell != role.cell;
+    let takes_at_will = search.payouts(path).any(|payment| search.is_argument(payment.amount) || is_balance(payment.amount))
+        && !search.reads(search.deciders(path)).into_iter().any(is_own);
+    let binds_others = |cell: Cell| {
+        let mut others = search.acting_paths().filter(|(_, other)| !roles(search, other).contains(&role));
+        cell == role.cell || others.any(|(_, other)| search.overlap(&[cell], &search.reads(search.deciders(other))))
     };
-    let is_relied_on = |cell: Cell| {
-        search.acting_paths().any(|(_, other)| {
-            !roles(search, other).contains(&role) && search.overlap(&[cell], &search.reads(super::draws::deciders(search, other)))
-        })
+    let is_setting = |write: &Write| {
+        let is_chosen = search.ingredients([write.value]).into_iter().any(|term| search.is_argument(term));
+        is_chosen && !search.is_keyed_by_caller(write.cell) && binds_others(write.cell)
     };
-    let sets = || {
-        path.stores().any(|write| {
-            chosen(write.value) && !search.is_keyed_by_caller(write.cell) && (write.cell == role.cell || is_relied_on(write.cell))
-        })
-    };
-    path.self_destruct().is_some()
-        || path.calls().any(|call| call.delegated)
-        || takes_at_will && !is_limited_to_own
-        || role.single && !is_seat(search, role) && sets()
+    let ends_or_replaces = path.self_destruct().is_some() || path.calls().any(|call| call.delegated);
+    ends_or_replaces || takes_at_will || role.single && !is_seat(search, role) && path.stores().any(is_setting)
 }
 
-/// A variable that is emptied for the next comer, by someone else or with a payment.
+/// A variable that is emptied for the next comer, by someone else or along with a payment.
 fn is_seat(search: &Search, role: Role) -> bool {
-    let vacates = |path: &Path| !roles(search, path).contains(&role) || search.payouts(path).next().is_some();
-    let empties = |path: &Path| {
-        path.stores()
-            .any(|write| write.cell == role.cell && !search.mentions([write.value], |term| search.meaning(term).is_some()))
+    let terms = search.terms;
+    let empties = |write: &Write| write.cell == role.cell && terms.slice(write.value, 0, 160) == Term::ZERO;
+    let vacates = |path: &Path| {
+        path.stores().any(empties) && (!roles(search, path).contains(&role) || search.payouts(path).next().is_some())
     };
-    search.writers(role.cell).iter().map(|&path| search.path(path)).any(|path| {
-        empties(path)
-            && vacates(path)
-            && search
-                .terms
-                .value(path.stores().filter(|write| write.cell == role.cell).last().map_or(Term::ONE, |write| write.value))
-                == Some(alloy_primitives::U256::ZERO)
-    })
+    search.writers(role.cell).iter().any(|&path| vacates(search.path(path)))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -149,12 +116,51 @@ pub struct RoleTaken {}
 impl Judge for RoleTaken {
     fn judge(&self, scenario: &Scenario, names: &Names) -> Option<Witness> {
         let (mut engine, [using]) = scenario.up_to_last()?;
-        let honest = scenario.steps[..scenario.steps.len() - 1].iter().filter(|step| step.call.sender != cast::ATTACKER);
-        let mut unaided = honest.fold(scenario.deployed()?, |engine, step| engine.with(step));
+        let mut unaided = scenario.without(&cast::HOSTILE)?;
         let cost_nothing = unaided.holdings(&cast::HOSTILE).excess_over(&engine.holdings(&cast::HOSTILE)).is_none();
-        let opened = using.call.sender == cast::ATTACKER && engine.run(using).acts(using) && !unaided.run(using).acts(using);
-        (cost_nothing && opened).then(|| {
-            Witness::new(format!("`{}` is closed to the attacker at first, and open afterwards", names.function(&using.call)))
-        })
+        let opened = using.is_hostile() && engine.run(using).acts(using) && !unaided.run(using).acts(using);
+        let text = format!("`{}` is closed to the attacker at first, and open afterwards", names.function(&using.call));
+        (cost_nothing && opened).then(|| Witness::new(text))
+    }
+}
+
+/// The pattern without the harm: anyone can take the deployer's place in a variable that guards nothing.
+fn idle_owners(search: &Search, guarding: &[Cell]) {
+    let (terms, genesis) = (search.terms, &search.system.genesis);
+    let account = |word: Term| terms.slice(word, 0, 160);
+    let names_deployer =
+        |cell: Cell| terms.value(cell.key).is_some() && account(genesis.value(terms, cell)) == search.address(cast::DEPLOYER);
+    let suspects = search.suspects(|path| {
+        let replacing = path
+            .stores()
+            .filter(|write| path.commits() && !search.takes_payment(path) && search.is_argument(account(write.value)));
+        let idle = replacing.filter(|write| !guarding.contains(&write.cell) && names_deployer(write.cell));
+        idle.map(|write| (write.site, write.cell, search.is_hostile(account(write.value))))
+    });
+    for suspect in suspects {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT).minor(true), |story| {
+            let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
+            story.require(attack.takes_any(&suspect.paths))
+        });
+        let [contract, slot] = [suspect.kind.owner, suspect.kind.key].map(|part| terms.value(part).unwrap_or_default());
+        let claim = OwnerReplaced { contract: cast::address(contract), slot };
+        search
+            .report(found, |_| Candidate::new(claim, suspect.site, "lets anyone take the deployer's place", "overwritten here"));
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OwnerReplaced {
+    contract: Address,
+    slot: U256,
+}
+
+impl Judge for OwnerReplaced {
+    fn judge(&self, scenario: &Scenario, _: &Names) -> Option<Witness> {
+        let (engine, [attack]) = scenario.up_to_last()?;
+        let [before, after] = [&engine, &engine.with(attack)].map(|engine| cast::address(engine.slot(self.contract, self.slot)));
+        let text = "a variable that named the deployer now names the attacker, though no guard reads it";
+        (attack.is_hostile() && before == cast::DEPLOYER && cast::HOSTILE.contains(&after))
+            .then(|| Witness::new(text).lessened_if(true, Severity::Low))
     }
 }

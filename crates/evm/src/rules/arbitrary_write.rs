@@ -1,13 +1,13 @@
 //! `arbitrary-write`.
 
-use super::{Judge, Rule, Witness, grouped};
+use super::{Judge, Rule, Witness};
 use crate::cast;
 use crate::machine::{Write, hashed_root};
 use crate::replay::{Names, Scenario};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use alloy_primitives::{U256, uint};
 use indenture_report::{RulePage, Severity};
-use indenture_term::{Op, Range};
+use indenture_term::{Range, Term};
 use serde::{Deserialize, Serialize};
 
 pub static RULE: Rule = Rule {
@@ -32,32 +32,27 @@ const CHOSEN: Range = Range {
 };
 
 fn search(search: &Search) {
-    let terms = search.terms;
-    let aim = |write: &Write| {
-        let index = hashed_root(terms, write.cell.key).map_or(write.cell.key, |(_, offset)| offset);
-        let parts = terms.reachable([index], |term| !matches!(terms.op(term), Op::Apply { .. } | Op::Hash { .. }));
-        let lands = || {
-            terms
-                .both(terms.le(terms.constant(CHOSEN.low), write.cell.key), terms.le(write.cell.key, terms.constant(CHOSEN.high)))
-        };
-        (terms.range(index).high > U256::MAX >> 8 && parts.into_iter().any(|term| search.is_argument(term)))
-            .then(|| terms.both(lands(), write.value))
-    };
-    let writes = search.scanned_paths().filter(|(_, path)| path.commits()).flat_map(|(index, path)| {
-        path.stores().filter_map(move |write| Some(((search.entry_of(index), write.site), (index, aim(write)?))))
-    });
-    for ((entry, site), paths) in grouped(writes) {
-        if search.has_reported(site) {
-            continue;
-        }
-        let found = search.find(Goal::new(entry, CONDUCT), |story| {
-            let attack = story.send(CONDUCT.by_attacker(), entry);
-            story.require(attack.takes_any(paths.iter().copied()))
+    for suspect in search
+        .suspects(|path| path.stores().filter(|_| path.commits()).map(|write| (write.site, (), hits_chosen_slot(search, write))))
+    {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
+            let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
+            story.require(attack.takes_any(&suspect.paths))
         });
-        search.report(found, |_| {
-            Candidate::new(ChosenSlot {}, site, "lets the attacker write any storage slot", "the attacker chooses this slot")
-        });
+        let message = "lets the attacker write any storage slot";
+        search.report(found, |_| Candidate::new(ChosenSlot {}, suspect.site, message, "the attacker chooses this slot"));
     }
+}
+
+fn hits_chosen_slot(search: &Search, write: &Write) -> Term {
+    let (terms, slot) = (search.terms, write.cell.key);
+    let index = hashed_root(terms, slot).map_or(slot, |(_, offset)| offset);
+    let is_free =
+        terms.range(index).high > U256::MAX >> 8 && search.ingredients([index]).into_iter().any(|term| search.is_argument(term));
+    if !is_free {
+        return Term::FALSE;
+    }
+    terms.all([terms.le(terms.constant(CHOSEN.low), slot), terms.le(slot, terms.constant(CHOSEN.high)), write.value])
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! `controlled-delegatecall`.
 
-use super::{Judge, Rule, Witness, grouped};
+use super::{Judge, Rule, Witness};
 use crate::cast;
-use crate::machine::Function;
+
 use crate::replay::{Names, Scenario};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use indenture_report::{RulePage, Severity};
@@ -26,23 +26,18 @@ const CONDUCT: Conduct = Conduct { wraps: true, ..Conduct::STRICT };
 
 fn search(search: &Search) {
     let (terms, attacker) = (search.terms, search.address(cast::ATTACKER));
-    let delegations = search.scanned_paths().filter(|(_, path)| path.commits()).flat_map(|(index, path)| {
-        let calls = path.calls().filter(|call| call.delegated && !call.undone);
-        calls.map(move |call| {
-            ((search.entry_of(index), call.site), (index, terms.both(terms.eq(call.callee, attacker), call.succeeded)))
-        })
+    let suspects = search.suspects(|path| {
+        let delegations = path.calls().filter(|call| path.commits() && call.delegated && !call.undone);
+        delegations.map(|call| (call.site, (), terms.both(terms.eq(call.callee, attacker), call.succeeded)))
     });
-    for ((entry, site), paths) in grouped(delegations) {
-        if search.has_reported(site) {
-            continue;
-        }
-        let found = search.find(Goal::new(entry, CONDUCT), |story| {
-            let attack = story.send(CONDUCT.by_attacker().last(), entry);
-            story.require(Function::HasCode.apply(terms, &[attacker]))?;
-            story.require(attack.takes_any(paths.iter().copied()))
+    for suspect in suspects {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
+            let attack = story.send(CONDUCT.by_attacker().last(), suspect.entry);
+            story.require(story.stage.has_code(attacker))?;
+            story.require(attack.takes_any(&suspect.paths))
         });
         let message = "runs the attacker's code on the contract's own storage";
-        search.report(found, |_| Candidate::new(ForeignCode {}, site, message, "the attacker chooses this code"));
+        search.report(found, |_| Candidate::new(ForeignCode {}, suspect.site, message, "the attacker chooses this code"));
     }
 }
 

@@ -1,9 +1,10 @@
 //! Finds where a path draws lots from block values: a hash or a clock cut down to a few outcomes.
 
 use crate::machine::{Block, Cell, Event, Site};
+use crate::replay::{Engine, Holdings, Names, Step};
 use crate::search::Stage;
 use crate::summary::Path;
-use indenture_term::{Op, Term};
+use indenture_term::{Op, Term, U256};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 const WIDEST_DRAW: u16 = 64;
 /// A clock cut down to more bits than this is only being packed.
 const WIDEST_CLOCK_DRAW: u16 = 8;
+const SECONDS_PER_HOUR: u64 = 3600;
+/// A payment large enough for a fraction of it to show.
+pub const NOTICEABLE: U256 = U256::from_limbs([1_000_000_000_000_000, 0, 0, 0]);
 
 /// The block values that a term is made from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,12 +48,6 @@ pub struct Draws {
     entropy: FxHashMap<Term, Entropy>,
 }
 
-/// What the path's effects hang on.
-pub fn deciders(stage: &Stage, path: &Path) -> Vec<Term> {
-    let stores = path.stores().flat_map(|write| [write.cell.key, write.value]);
-    path.conditions().chain(stores).chain(stage.payouts(path).flat_map(|payment| [payment.to, payment.amount])).collect()
-}
-
 /// The number given to `BLOCKHASH`, if the term is that block's hash.
 pub fn hashed_block(stage: &Stage, term: Term) -> Option<Term> {
     let (seed, number) = stage.terms.binary(Op::Hash { bytes: 64 }, term)?;
@@ -60,7 +58,7 @@ impl Draws {
     pub fn new(stage: &Stage, path: &Path, block: &Block) -> Self {
         let terms = stage.terms;
         let parts = if path.events.iter().any(|event| matches!(event, Event::Observe { .. })) {
-            terms.subterms(deciders(stage, path))
+            terms.subterms(stage.deciders(path))
         } else {
             Vec::new()
         };
@@ -160,7 +158,32 @@ fn is_short_cycle(stage: &Stage, clock: Term, modulus: Term) -> bool {
         !writes.any(|write| stage.mentions([write.value], |term| terms.op(term) == Op::Add))
     };
     match terms.value(terms.mul(tick, modulus)) {
-        Some(period) => period < alloy_primitives::U256::from(3600),
+        Some(period) => period < U256::from(SECONDS_PER_HOUR),
         None => tick == Term::ONE && stage.reads([modulus]).into_iter().any(|cell| !is_setting(cell)),
+    }
+}
+
+/// What every named account holds after a step.
+pub struct Payouts {
+    pub success: bool,
+    holdings: Vec<Holdings>,
+}
+
+impl Payouts {
+    pub fn of(engine: &Engine, step: &Step, names: &Names) -> Self {
+        let mut after = engine.clone();
+        let success = after.run(step).success;
+        Self { success, holdings: names.accounts.keys().map(|&account| after.holdings(&[account])).collect() }
+    }
+
+    /// The first asset that someone has a different amount of, and by how much.
+    pub fn difference(&self, other: &Payouts) -> Option<(usize, U256)> {
+        self.holdings.iter().zip(&other.holdings).find_map(|(ours, theirs)| ours.excess_over(theirs).or(theirs.excess_over(ours)))
+    }
+
+    /// Whether some holding peaks or dips here. A deadline or an accrual moves each one way only.
+    pub fn is_a_turn_between(&self, before: &Payouts, after: &Payouts) -> bool {
+        let [before, here, after] = [before, self, after].map(|payouts| payouts.holdings.iter().flat_map(|holding| &holding.0));
+        before.zip(here).zip(after).any(|((before, here), after)| here > before.max(after) || here < before.min(after))
     }
 }

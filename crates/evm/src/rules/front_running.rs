@@ -38,7 +38,7 @@ fn copied_call(search: &Search, entry: usize) {
     let found = search.find(Goal::new(entry, honest).of_length(2), |story| {
         let funds = story.endow(search.system.entries[entry].target);
         story.wait();
-        let (before, alone) = (story.state.clone(), story.draft(Conduct::STRICT.by(Senders::Only(cast::USER)), Some(entry)));
+        let (before, alone) = (story.state.clone(), story.draft(Conduct::STRICT.by(Senders::Only(cast::USER)), entry));
         let attacker = search.address(cast::ATTACKER);
         let copying = Conduct { copies: true, ..Conduct::STRICT }.by_attacker();
         let copy = story.add(alone.changed(before.clone(), copying, [(template.caller, attacker), (template.origin, attacker)]));
@@ -95,10 +95,8 @@ fn allowance_race(search: &Search, approve: usize, spend: usize) {
     let conduct = Conduct { typical: true, ..Conduct::ORDINARY };
     let found = search.find(Goal::new(approve, conduct.by(Senders::Honest)).minor(true), |story| {
         story.wait();
-        let (approval, spending) = (
-            story.draft(Conduct::ORDINARY.by(Senders::Honest), Some(approve)),
-            story.draft(Conduct::ORDINARY.by_attacker(), Some(spend)),
-        );
+        let (approval, spending) =
+            (story.draft(Conduct::ORDINARY.by(Senders::Honest), approve), story.draft(Conduct::ORDINARY.by_attacker(), spend));
         for units in [2, 1].map(|units| terms.number(units)) {
             let approved =
                 story.add(approval.changed(story.state.clone(), approval.conduct, [(*spender, attacker), (*allowed, units)]));

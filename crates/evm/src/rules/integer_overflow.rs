@@ -1,7 +1,7 @@
 //! `integer-overflow`.
 
-use super::{Judge, Rule, Witness, grouped};
-use crate::machine::{Cell, Meaning, Site, Wrap, WrapKind};
+use super::{Judge, Rule, Witness};
+use crate::machine::{Cell, Meaning, Site, Wrap, WrapKind, Write, selectors};
 use crate::replay::{Hit, Names, Probe, Scenario, number};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use crate::summary::Path;
@@ -28,30 +28,20 @@ pub static RULE: Rule = Rule {
 const CONDUCT: Conduct = Conduct { modest: true, ..Conduct::ORDINARY };
 
 fn search(search: &Search) {
-    let terms = search.terms;
-    // What only the deployer's numbers and the clock bring about is a bad setting, and no attack.
-    let is_steerable = |term: Term| {
-        matches!(search.meaning(term), Some(Meaning::Argument(..) | Meaning::Value)) || Cell::read_by(terms, term).is_some()
-    };
-    let relied_on = relied_on(search);
-    let wraps = search
-        .scanned_paths()
-        .filter(|(_, path)| path.acts())
-        .flat_map(|(index, path)| path.wraps().map(move |wrap| (index, path, wrap)));
-    let candidates = wraps.filter(|(_, _, wrap)| {
-        search.mentions([wrap.condition], is_steerable) && !search.sources.is_signed_arithmetic(wrap.site)
+    let relied_on = &relied_on(search);
+    let suspects = search.suspects(|path| {
+        let wraps = path.wraps().filter(|wrap| path.acts() && can_be_brought_about(search, wrap));
+        wraps.map(move |wrap| (wrap.site, (wrap.kind, does_harm(search, path, wrap, relied_on)), wrap.condition))
     });
-    let classed = candidates.map(|(index, path, wrap)| {
-        ((does_harm(search, path, wrap, &relied_on), search.entry_of(index), wrap.site, wrap.kind), (index, wrap.condition))
-    });
-    for ((harmful, entry, site, kind), paths) in grouped(classed) {
-        if search.has_reported(site) || !harmful && search.has_mentioned(site) {
+    for suspect in suspects {
+        let (site, (kind, harmful)) = (suspect.site, suspect.kind);
+        if !harmful && search.has_mentioned(site) {
             continue;
         }
-        let found = search.find(Goal::new(entry, CONDUCT).minor(!harmful), |story| {
-            story.endow(search.system.entries[entry].target);
-            let attack = story.send(Conduct { wraps: true, ..CONDUCT }.by_attacker(), entry);
-            story.require(attack.takes_any(paths.iter().copied()))
+        let found = search.find(Goal::new(suspect.entry, CONDUCT).minor(!harmful), |story| {
+            story.endow(suspect.target);
+            let attack = story.send(Conduct { wraps: true, ..CONDUCT }.by_attacker(), suspect.entry);
+            story.require(attack.takes_any(&suspect.paths))
         });
         let (message, label) = match kind {
             WrapKind::Add => ("uses a sum that has wrapped round", "this overflows"),
@@ -63,43 +53,44 @@ fn search(search: &Search) {
     }
 }
 
-/// A guard that only checks a sum for overflow doesn't rely on its value.
-fn real_guards(search: &Search, path: &Path) -> impl Iterator<Item = Term> {
-    let terms = search.terms;
-    let is_room = |room: Term| {
-        terms.range(room).high > U256::MAX >> 1
-            && (terms.value(room).is_some()
-                || terms.op(room) == Op::Sub && terms.value(terms.node(room).args[0]) == Some(U256::MAX))
+/// What only the deployer's numbers and the clock bring about is a bad setting, and no attack.
+fn can_be_brought_about(search: &Search, wrap: &Wrap) -> bool {
+    let is_steerable = |term: Term| {
+        search.is_argument(term) || search.meaning(term) == Some(Meaning::Value) || Cell::read_by(search.terms, term).is_some()
     };
-    path.conditions().filter(move |&condition| {
-        !terms.unary(Op::Not, condition).and_then(|check| terms.binary(Op::Lt, check)).is_some_and(|(room, _)| is_room(room))
-    })
+    search.mentions([wrap.condition], is_steerable) && !search.sources.is_signed_arithmetic(wrap.site)
 }
 
-/// The cells on which some guard or payment depends.
+/// The guards and payments. A guard that only checks a sum for overflow doesn't rely on its value.
+fn decisions(search: &Search, path: &Path) -> Vec<Term> {
+    let guards = path.conditions().filter(|&condition| !search.is_carry(search.terms.not(condition)));
+    guards.chain(path.payments().map(|payment| payment.amount)).collect()
+}
+
+/// The cells on which some decision depends, and a token's balances.
 fn relied_on(search: &Search) -> Vec<Cell> {
-    let uses = |(_, path): (usize, &Path)| {
-        real_guards(search, path).chain(search.payouts(path).map(|payment| payment.amount)).collect::<Vec<_>>()
-    };
-    let balances = search.system.entries.iter().filter(|entry| entry.selector == Some(crate::machine::selectors::BALANCE_OF));
-    let balances = balances.flat_map(|entry| entry.paths.clone()).filter_map(|index| search.path(index).result(search.terms));
-    search.distinct(search.reads(search.acting_paths().flat_map(uses).chain(balances)))
+    let getters = search.system.entries.iter().filter(|entry| entry.selector == Some(selectors::BALANCE_OF));
+    let balances = getters.flat_map(|entry| entry.paths.clone()).filter_map(|path| search.path(path).result(search.terms));
+    search.distinct(search.reads(search.acting_paths().flat_map(|(_, path)| decisions(search, path)).chain(balances)))
 }
 
 fn does_harm(search: &Search, path: &Path, wrap: &Wrap, relied_on: &[Cell]) -> bool {
-    let (terms, is_result) = (search.terms, |term: Term| term == wrap.result);
-    let amounts = || path.payments().map(|payment| payment.amount);
-    let stored =
-        |write: &&crate::machine::Write| search.mentions([write.value], is_result) && search.overlap(&[write.cell], relied_on);
-    let matters =
-        search.mentions(real_guards(search, path).chain(amounts()), is_result) || path.stores().any(|write| stored(&write));
-    // Cutting a number down does harm where the whole of it is paid or booked as well, or where it is a sum.
-    let is_whole = |term: Term| wrap.operands.contains(&term) && terms.value(term).is_none();
-    let beside = terms.reachable(amounts().chain(path.stores().map(|write| write.value)), |term| {
-        !matches!(terms.op(term), Op::Slice { .. } | Op::Apply { .. })
-    });
-    let is_sum = wrap.operands.iter().any(|&operand| matches!(terms.op(operand), Op::Add | Op::Sub | Op::Mul));
-    matters && (wrap.kind != WrapKind::Truncate || is_sum || beside.into_iter().any(is_whole))
+    let is_result = |term: Term| term == wrap.result;
+    let is_kept = |write: &Write| search.overlap(&[write.cell], relied_on) && search.mentions([write.value], is_result);
+    let matters = search.mentions(decisions(search, path), is_result) || path.stores().any(is_kept);
+    matters && (wrap.kind != WrapKind::Truncate || loses_track(search, path, wrap))
+}
+
+/// Cutting a number down does harm where it is the result of arithmetic, or the whole of it is paid or booked too.
+fn loses_track(search: &Search, path: &Path, wrap: &Wrap) -> bool {
+    let terms = search.terms;
+    let effects = path.payments().map(|payment| payment.amount).chain(path.stores().map(|write| write.value));
+    let used_whole = search.parts(effects, |term| !matches!(terms.op(term), Op::Slice { .. } | Op::Apply { .. }));
+    wrap.operands.iter().any(|operand| match terms.op(*operand) {
+        Op::Const => false,
+        Op::Add | Op::Sub | Op::Mul => true,
+        _ => used_whole.contains(operand),
+    })
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,47 +99,34 @@ pub struct Wrapped {
     harmful: bool,
 }
 
-/// A value near the true result, if that isn't the result. Never zero, since a difference may only be tested for that.
-fn clamped(hit: &Hit) -> Option<U256> {
+/// If the instruction wrapped: the operation in words, and a value nearer to the true result. That is never zero,
+/// since a difference may only be tested for zero.
+fn wrapped(hit: &Hit) -> Option<(String, U256)> {
     let [a, b] = hit.operands;
     let (small, large) = (a.min(b), a.max(b));
-    match hit.opcode {
-        op::ADD if a.checked_add(b).is_none() => Some(U256::MAX),
+    let told = |left: U256, sign: &str, right: U256| format!("{} {sign} {}", number(left), number(right));
+    Some(match hit.opcode {
+        op::ADD if a.checked_add(b).is_none() => (told(a, "+", b), U256::MAX),
         // An optimizer's subtraction, which has gone below zero.
-        op::ADD if large.bit(255) => Some(U256::ONE),
-        op::SUB if a < b => Some(U256::ONE),
-        op::MUL if a.checked_mul(b).is_none() => Some(U256::MAX),
-        op::AND if small.trailing_ones() == small.bit_len() && a != b => Some(small),
-        _ => None,
-    }
+        op::ADD if large.bit(255) => (told(small, "-", large.wrapping_neg()), U256::ONE),
+        op::SUB if a < b => (told(a, "-", b), U256::ONE),
+        op::MUL if a.checked_mul(b).is_none() => (told(a, "*", b), U256::MAX),
+        op::SHL if b.checked_shl(a.saturating_to()).is_none() => (told(b, "<<", a), U256::MAX),
+        op::AND if small.trailing_ones() == small.bit_len() && a != b => {
+            (format!("{} in {} bits", number(large), small.bit_len()), small)
+        }
+        _ => return None,
+    })
 }
 
 impl Judge for Wrapped {
     fn judge(&self, scenario: &Scenario, _: &Names) -> Option<Witness> {
         let (engine, [attack]) = scenario.up_to_last()?;
-        let wrapped = engine.probe(attack, Probe::at(self.site));
-        let hit = wrapped.hits.iter().find(|hit| clamped(hit).is_some())?;
-        let ([a, b], result) = (hit.operands, number(hit.result?));
-        let text = match hit.opcode {
-            op::AND => format!("{} is cut down to {result}", number(a.max(b))),
-            op::ADD if a.checked_add(b).is_some() => {
-                format!("{} - {} gives {result}", number(a.min(b)), number(a.max(b).wrapping_neg()))
-            }
-            opcode => format!(
-                "{} {} {} gives {result}",
-                number(a),
-                if opcode == op::ADD {
-                    '+'
-                } else if opcode == op::SUB {
-                    '-'
-                } else {
-                    '*'
-                },
-                number(b)
-            ),
-        };
-        let matters =
-            wrapped.acts(attack) && !wrapped.has_same_effects(&engine.probe(attack, Probe::altering(self.site, clamped)));
-        matters.then(|| Witness::new(format!("{text}, and the transaction commits")).lessened_if(!self.harmful, Severity::Low))
+        let outcome = engine.probe(attack, Probe::at(self.site));
+        let (operation, result) = outcome.hits.iter().find_map(|hit| Some((wrapped(hit)?.0, hit.result?)))?;
+        let clamped = engine.probe(attack, Probe::altering(self.site, |hit| Some(wrapped(hit)?.1)));
+        let text = format!("{operation} gives {}, and the transaction commits", number(result));
+        (outcome.acts(attack) && !outcome.has_same_effects(&clamped))
+            .then(|| Witness::new(text).lessened_if(!self.harmful, Severity::Low))
     }
 }

@@ -8,6 +8,7 @@ mod denial_of_service;
 mod draws;
 mod front_running;
 mod integer_overflow;
+mod loot;
 mod open_selfdestruct;
 mod order_dependence;
 mod read_only_reentrancy;
@@ -18,6 +19,7 @@ mod theft;
 mod timestamp_dependence;
 mod token_theft;
 mod tx_origin;
+mod unbounded_loop;
 mod unchecked_call;
 mod weak_randomness;
 mod worth;
@@ -118,24 +120,25 @@ macro_rules! claims {
 }
 
 claims! {
+    access_control::OwnerReplaced,
     access_control::RoleTaken,
     arbitrary_write::ChosenSlot,
     assertion_failure::FailedAssertion,
     controlled_delegatecall::ForeignCode,
     denial_of_service::Blocked,
-    denial_of_service::OutOfGas,
     front_running::AllowanceRace,
     front_running::PrizeCopied,
     integer_overflow::Wrapped,
+    loot::Stolen,
     open_selfdestruct::Destroyed,
     order_dependence::Swapped,
     read_only_reentrancy::MisleadingView,
     reentrancy::Reentered,
     signature_replay::SignatureReused,
-    theft::Stolen,
     timestamp_dependence::Shifted,
     token_theft::TokensTaken,
     tx_origin::ActedAsOrigin,
+    unbounded_loop::OutOfGas,
     unchecked_call::IgnoredFailure,
     weak_randomness::Rerolled,
     weak_randomness::ExpiredHash,

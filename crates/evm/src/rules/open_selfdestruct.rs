@@ -1,12 +1,13 @@
 //! `open-selfdestruct`.
 
-use super::{Judge, Rule, Witness, grouped};
+use super::{Judge, Rule, Witness};
 use crate::cast;
-use crate::machine::Event;
 use crate::replay::{Names, Scenario};
 use crate::search::{Candidate, Conduct, Goal, Search};
+use crate::summary::Path;
 use alloy_primitives::Address;
 use indenture_report::{RulePage, Severity};
+use indenture_term::Term;
 use serde::{Deserialize, Serialize};
 
 pub static RULE: Rule = Rule {
@@ -26,22 +27,14 @@ pub static RULE: Rule = Rule {
 const CONDUCT: Conduct = Conduct { wraps: true, ..Conduct::STRICT };
 
 fn search(search: &Search) {
-    let destroyed =
-        |event: &Event| if let Event::SelfDestruct { site, account } = event { Some((*site, *account)) } else { None };
-    let destroying = search
-        .scanned_paths()
-        .filter_map(|(index, path)| Some(((search.entry_of(index), path.events.iter().find_map(destroyed)?), index)));
-    for ((entry, (site, contract)), paths) in grouped(destroying) {
-        if search.has_reported(site) || !search.system.genesis.is_deployed(contract) {
-            continue;
-        }
-        let found = search.find(Goal::new(entry, CONDUCT), |story| {
-            let attack = story.send(CONDUCT.by_attacker().last(), entry);
-            story.require(attack.takes_one_of(paths.iter().copied()))
+    let destruction = |path: &Path| path.self_destruct().map(|(site, contract)| (site, contract, Term::TRUE));
+    for suspect in search.suspects(destruction).filter(|suspect| search.system.genesis.is_deployed(suspect.kind)) {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
+            let attack = story.send(CONDUCT.by_attacker().last(), suspect.entry);
+            story.require(attack.takes_any(&suspect.paths))
         });
-        search.report(found, |_| {
-            Candidate::new(Destroyed { contract }, site, "lets the attacker destroy the contract", "destroyed here")
-        });
+        let claim = Destroyed { contract: suspect.kind };
+        search.report(found, |_| Candidate::new(claim, suspect.site, "lets the attacker destroy the contract", "destroyed here"));
     }
 }
 

@@ -10,15 +10,16 @@ use crate::search::{Candidate, Conduct, Goal, Search, Senders, Story};
 use crate::summary::Path;
 use alloy_primitives::U256;
 use indenture_report::{RulePage, Severity};
-use indenture_term::Term;
+use indenture_term::{Op, Term};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 pub static RULE: Rule = Rule {
     page: RulePage {
         id: "order-dependence",
         severity: Severity::Medium,
         title: "What a user gets depends on whose transaction comes first",
-        witness: "A user's transaction and another party's both run in either order, and the user is worse off when the other's is first. Or the attacker copies the user's call and takes its prize.",
+        witness: "A user's transaction takes effect before or after another party's, and the user is worse off when the other's is first. Or the attacker copies the user's call and takes its prize.",
         not_a_finding: "A swap that only makes the user's call revert. The ERC-20 `approve` race, and a loss within the user's own limit, are `low`.",
         help: "let the user state the price or the least that they accept; commit to a secret before revealing it",
         vulnerable: include_str!("examples/order-dependence.sol"),
@@ -36,81 +37,96 @@ const ROUNDING: u64 = 2;
 fn search(search: &Search) {
     let books = Books::new(search);
     for entry in search.scanned_entries() {
-        let open: Vec<usize> = search
-            .system
-            .paths(entry)
-            .filter(|(_, path)| path.acts() && !is_privileged(search, path))
-            .map(|(index, _)| index)
-            .collect();
-        let Some((site, shared)) = shared_state(search, &open, &books) else { continue };
-        let mut rivals: Vec<usize> =
-            shared.iter().flat_map(|&cell| search.writers(cell).to_vec()).map(|path| search.entry_of(path)).collect();
-        rivals.sort_unstable();
-        rivals.dedup();
-        for rival in rivals {
-            if search.has_reported(site) {
-                break;
-            }
-            let found = search.find(Goal::new(entry, PREFIX).of_length(2), |story| tell(story, entry, &open, rival, &books));
-            search.report(found, |found| {
-                let claim = Swapped {
-                    credits: found.parts.concrete(&found.model),
-                    numbers: found.scenario.steps.last().map(|own| own.call.numbers.clone()).unwrap_or_default(),
-                };
-                let changes = search
-                    .system
-                    .paths(rival)
-                    .flat_map(|(_, path)| path.stores())
-                    .find(|write| search.overlap(&[write.cell], &shared));
+        let is_open = |path: &Path| path.acts() && !is_privileged(search, path);
+        let open: Vec<usize> = search.system.paths(entry).filter(|(_, path)| is_open(path)).map(|(index, _)| index).collect();
+        let Some(exposure) = Exposure::of(search, &open, &books) else { continue };
+        let writers = exposure.cells.iter().flat_map(|&cell| search.writers(cell).to_vec());
+        let rivals: BTreeSet<usize> = writers.map(|path| search.entry_of(path)).collect();
+        for rival in rivals.into_iter().take_while(|_| !search.has_reported(exposure.site)) {
+            let goal = Goal::new(entry, PREFIX).of_length(2).minor(exposure.is_limited);
+            search.report(search.find(goal, |story| tell(story, entry, &open, rival, &books)), |found| {
+                let numbers = found.scenario.steps.last().map(|own| own.call.numbers.clone()).unwrap_or_default();
+                let claim = Swapped { credits: found.parts.concrete(&found.model), numbers };
+                let mut stores = search.system.paths(rival).flat_map(|(_, path)| path.stores());
+                let change = stores.find(|write| search.overlap(&[write.cell], &exposure.cells)).map(|write| write.site);
                 let message =
                     format!("gives the user less if someone's {} is placed before it", search.system.entries[rival].quoted());
-                Candidate::new(claim, site, message, "this depends on what came first")
-                    .with_remark(changes.map(|write| write.site), "changed here")
+                Candidate::new(claim, exposure.site, message, "this depends on what came first")
+                    .with_remark(change, "changed here")
             });
         }
     }
     front_running::search(search);
 }
 
-/// What a path pays, and credits to the sender.
+/// What a path pays and to whom, and what it books as someone's credit.
 fn yields(search: &Search, path: &Path, credits: &[Cell]) -> Vec<(Site, Term)> {
     let template = &search.system.template;
     let paid = path.payments().filter(|payment| payment.amount != template.value || payment.from != template.caller);
-    let credited = path.stores().filter(|write| search.overlap(&[write.cell], credits));
-    paid.flat_map(|payment| [(payment.site, payment.amount), (payment.site, payment.to)])
-        .chain(credited.map(|write| (write.site, write.value)))
-        .collect()
+    let credited = path.stores().filter(|write| search.overlap(&[write.cell], credits)).map(|write| (write.site, write.value));
+    paid.flat_map(|payment| [(payment.site, payment.amount), (payment.site, payment.to)]).chain(credited).collect()
 }
 
-/// The cells that others can change and that decide what these paths yield, with a place where they do.
-fn shared_state(search: &Search, paths: &[usize], books: &Books) -> Option<(Site, Vec<Cell>)> {
-    let credits: Vec<Cell> = books.credits(search, search.entry_of(*paths.first()?)).iter().map(|credit| credit.cell).collect();
-    let is_shared = |cell: &Cell| {
-        !search.is_keyed_by_caller(*cell)
-            && cell.space != Space::Purse
-            && paths.iter().any(|&path| search.looks_at(search.path(path), *cell))
-            && !search.overlap(&[*cell], &credits)
-    };
-    let shared = |roots: Vec<Term>| -> Vec<Cell> { search.distinct(search.reads(roots)).into_iter().filter(is_shared).collect() };
-    let all: Vec<Vec<(Site, Term)>> = paths.iter().map(|&path| yields(search, search.path(path), &credits)).collect();
-    let mut cells = shared(all.iter().flatten().map(|&(_, term)| term).collect());
-    let site = all.iter().flatten().find(|&&(_, term)| !shared(vec![term]).is_empty()).or(all.iter().flatten().next())?.0;
-    // Where paths yield different things, so do the guards that choose among them.
-    if all.iter().any(|yielded| yielded.iter().map(|(_, term)| term).ne(all[0].iter().map(|(_, term)| term))) {
-        let is_common =
-            |condition: &Term| paths.iter().all(|&path| search.path(path).conditions().any(|other| other == *condition));
-        let choosing = paths.iter().flat_map(|&path| search.path(path).conditions()).filter(|condition| !is_common(condition));
-        cells.extend(shared(choosing.collect()).into_iter().filter(|cell| cell.space == Space::Storage));
+/// How what a function yields depends on state that others can change.
+struct Exposure {
+    site: Site,
+    cells: Vec<Cell>,
+    /// Wherever it does, the sender passes a limit for that very amount.
+    is_limited: bool,
+}
+
+impl Exposure {
+    fn of(search: &Search, paths: &[usize], books: &Books) -> Option<Self> {
+        let credits: Vec<Cell> =
+            books.credits(search, search.entry_of(*paths.first()?)).iter().map(|credit| credit.cell).collect();
+        let paths: Vec<&Path> = paths.iter().map(|&path| search.path(path)).collect();
+        let is_shared = |&cell: &Cell| {
+            let is_personal = search.is_keyed_by_caller(cell) || cell.space == Space::Purse || search.overlap(&[cell], &credits);
+            !is_personal && paths.iter().any(|path| search.looks_at(path, cell))
+        };
+        let shared = |roots: &[Term]| -> Vec<Cell> {
+            search.distinct(search.reads(roots.iter().copied())).into_iter().filter(is_shared).collect()
+        };
+        let yielded: Vec<Vec<(Site, Term)>> = paths.iter().map(|path| yields(search, path, &credits)).collect();
+        let amounts: Vec<Vec<Term>> = yielded.iter().map(|yielded| yielded.iter().map(|&(_, term)| term).collect()).collect();
+        let first_exposed = yielded.iter().flatten().find(|&&(_, term)| !shared(&[term]).is_empty());
+        let (site, _) = *first_exposed.or(yielded.iter().flatten().next())?;
+        let mut cells = shared(&amounts.concat());
+        // Where paths yield different things, so do the guards that choose among them.
+        if amounts.iter().any(|other| *other != amounts[0]) {
+            let is_common = |condition: &Term| paths.iter().all(|path| path.conditions().any(|other| other == *condition));
+            let choosing: Vec<Term> =
+                paths.iter().flat_map(|path| path.conditions()).filter(|condition| !is_common(condition)).collect();
+            cells.extend(shared(&choosing).into_iter().filter(|cell| cell.space == Space::Storage));
+        }
+        let is_covered = |(path, amounts): (&&Path, &Vec<Term>)| {
+            let limited = limited_amounts(search, path);
+            let unlimited = search.parts(amounts.iter().copied(), |term| !limited.contains(&term));
+            let is_exposed = |term: Term| {
+                !limited.contains(&term) && Cell::read_by(search.terms, term).is_some_and(|(cell, _)| is_shared(&cell))
+            };
+            !limited.is_empty() && !unlimited.into_iter().any(is_exposed)
+        };
+        Some(Self { site, cells, is_limited: paths.iter().zip(&amounts).all(is_covered) })
     }
-    Some((site, cells))
+}
+
+/// The terms that the path's guards compare with a number that the sender passes for that purpose alone.
+fn limited_amounts(search: &Search, path: &Path) -> Vec<Term> {
+    let terms = search.terms;
+    let effects = || path.stores().map(|write| write.value).chain(path.payments().map(|payment| payment.amount));
+    let is_limit = |number: Term| search.is_argument(number) && !search.mentions(effects(), |term| term == number);
+    let comparisons =
+        path.conditions().filter_map(|condition| terms.binary(Op::Lt, terms.unary(Op::Not, condition).unwrap_or(condition)));
+    comparisons.filter_map(|(a, b)| if is_limit(a) { Some(b) } else { is_limit(b).then_some(a) }).collect()
 }
 
 fn tell<'a>(story: &mut Story<'a>, entry: usize, open: &[usize], rival_entry: usize, books: &Books) -> Option<Measure<'a>> {
     let (stage, terms) = (story.stage, story.stage.terms);
     story.wait();
     let before = story.state.clone();
-    let own_first = story.draft(CONDUCT.by(Senders::Only(cast::USER)), Some(entry));
-    let rival = story.add(story.draft(CONDUCT.by(Senders::AnyoneButUser), Some(rival_entry)));
+    let own_first = story.draft(CONDUCT.by(Senders::Only(cast::USER)), entry);
+    let rival = story.add(story.draft(CONDUCT.by(Senders::AnyoneButUser), rival_entry));
     let own = story.add(own_first.on(rival.after()));
     let rival_second = rival.on(own_first.after());
     story.require(rival.acts_in(rival_entry))?;

@@ -1,6 +1,5 @@
 //! `reentrancy`: the attacker does better with two calls nested than with the same two in either order.
 
-use super::draws::deciders;
 use super::worth::{Booked, Books, Measure, worth};
 use super::{Judge, Rule, Witness, read_only_reentrancy};
 use crate::cast;
@@ -66,7 +65,7 @@ fn openings<'s>(search: &'s Search) -> impl Iterator<Item = Opening> + 's {
                 let split = (0..path.events.len()).filter(|&index| matches!(path.events[index], Event::Call(_))).nth(call)?;
                 let late_writes = writes(&path.events[split..]).map(|write| (write.cell, write.site)).collect();
                 let late = search
-                    .parts(deciders(search, &path), |_| true)
+                    .parts(search.deciders(&path), |_| true)
                     .into_iter()
                     .filter_map(|term| Cell::read_by(terms, term))
                     .filter(|&(cell, epoch)| epoch > 0 && search.looks_at(&path, cell));
@@ -81,7 +80,7 @@ fn search(search: &Search) {
     let books = Books::new(search);
     let entries = 0..search.system.entries.len();
     let acting = |entry: usize| search.system.paths(entry).map(|(_, path)| path).filter(|path| path.acts());
-    let looked_at = |path| search.reads(deciders(search, path)).into_iter().filter(move |&cell| search.looks_at(path, cell));
+    let looked_at = |path| search.reads(search.deciders(path)).into_iter().filter(move |&cell| search.looks_at(path, cell));
     let reads: Vec<Vec<Cell>> =
         entries.clone().map(|entry| search.distinct(acting(entry).flat_map(looked_at).collect())).collect();
     let written: Vec<Vec<Cell>> = entries
@@ -114,9 +113,8 @@ fn search(search: &Search) {
             search.report(found, |found| {
                 let (credits, tallies) = &found.parts;
                 let claim = Reentered { credits: credits.concrete(&found.model), tallies: tallies.concrete(&found.model) };
-                let again = if inner == opening.entry { "itself".to_owned() } else { search.system.entries[inner].quoted() };
-                let message = format!("calls out before it has finished, and the attacker can call {again} in between")
-                    .replace("call itself", "call it again");
+                let again = if inner == opening.entry { "it again".to_owned() } else { search.system.entries[inner].quoted() };
+                let message = format!("calls out before it has finished, and the attacker can call {again} in between");
                 let late = opening.first_late_write(&reads[inner], search);
                 Candidate::new(claim, opening.site, message, "the attacker calls back in here")
                     .with_remark(late, "updated too late")

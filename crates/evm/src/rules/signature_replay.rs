@@ -3,56 +3,43 @@
 use super::worth::Measure;
 use super::{Judge, Witness, theft};
 use crate::cast;
-use crate::machine::{Event, Site};
+use crate::machine::Event;
 use crate::replay::{Names, Outcome, Scenario};
-use crate::search::{CURVE_ORDER, Candidate, Conduct, Goal, Search, Tx};
+use crate::search::{CURVE_ORDER, Candidate, Conduct, Goal, Search, Story, Suspect};
 use alloy_primitives::Address;
 use indenture_term::Term;
 use serde::{Deserialize, Serialize};
 
 const EC_RECOVER: Address = Address::with_last_byte(1);
 
-/// `paths` are those of the entry that pay the attacker, each with the condition under which it does.
-pub(super) fn search(search: &Search, entry: usize, site: Site, paths: &[(usize, Term)]) {
-    let terms = search.terms;
-    let signed = |&(index, pays): &(usize, Term)| {
-        let recovery = search.path(index).events.iter().find_map(|event| {
-            if let Event::Recover { digest, signature, signer } = event { Some((*digest, *signature, *signer)) } else { None }
-        });
-        recovery.map(|(digest, signature, signer)| {
-            (index, terms.both(pays, search.is_among(signer, search.honest_signers())), digest, signature, signer)
-        })
-    };
-    for (index, pays, digest, [v, r, s], signer) in paths.iter().filter_map(signed) {
-        if search.has_reported(site) {
-            return;
-        }
-        let found = search.find(Goal::new(entry, theft::CONDUCT).of_length(2), |story| {
-            story.endow(search.system.entries[entry].target);
-            let conduct = Conduct { copies: true, ..theft::CONDUCT }.by_attacker();
-            let (given, again) = (story.send(conduct, entry), story.send(conduct, entry));
-            let same = |term: Term| terms.eq(given.term(term), again.term(term));
-            let mirrored =
-                terms.both(terms.not(same(v)), terms.eq(terms.add(given.term(s), again.term(s)), terms.constant(CURVE_ORDER)));
-            let in_range = |transaction: &Tx| terms.lt(transaction.term(s), terms.constant(CURVE_ORDER));
-            story.require(given.takes_any([(index, pays)]))?;
-            story.require(again.takes_any([(index, pays)]))?;
-            story.prefer(same(s));
-            story.require(terms.all([
-                same(digest),
-                same(signer),
-                same(r),
-                in_range(&given),
-                in_range(&again),
-                terms.either(terms.both(same(v), same(s)), mirrored),
-            ]))?;
-            let assets = Measure::assets(story, &cast::HOSTILE, &again, entry);
-            story.require(assets.of(&story.state).beats(&assets.of(&again.before)))
-        });
-        search.report(found, |_| {
-            Candidate::new(SignatureReused {}, site, "pays again for a signature that has been used", "paid a second time here")
-        });
+/// The suspect's paths are those that pay the attacker.
+pub(super) fn search(search: &Search, suspect: &Suspect) {
+    for &(path, pays) in suspect.paths.iter().take_while(|_| !search.has_reported(suspect.site)) {
+        let Some(recovery) = search.path(path).events.iter().find(|event| matches!(event, Event::Recover { .. })) else {
+            continue;
+        };
+        let found = search
+            .find(Goal::new(suspect.entry, theft::CONDUCT).of_length(2), |story| tell(story, suspect, (path, pays), recovery));
+        let (message, label) = ("pays again for a signature that has been used", "paid a second time here");
+        search.report(found, |_| Candidate::new(SignatureReused {}, suspect.site, message, label));
     }
+}
+
+fn tell(story: &mut Story, suspect: &Suspect, (path, pays): (usize, Term), recovery: &Event) -> Option<()> {
+    let (stage, terms, order) = (story.stage, story.stage.terms, story.stage.terms.constant(CURVE_ORDER));
+    let &Event::Recover { digest, signature: [v, r, s], signer } = recovery else { return None };
+    story.endow(suspect.target);
+    let conduct = Conduct { copies: true, ..theft::CONDUCT }.by_attacker();
+    let (given, again) = (story.send(conduct, suspect.entry), story.send(conduct, suspect.entry));
+    let is_paid_for_it = [(path, terms.all([pays, stage.is_among(signer, stage.honest_signers()), terms.lt(s, order)]))];
+    story.require(given.takes_any(&is_paid_for_it))?;
+    story.require(again.takes_any(&is_paid_for_it))?;
+    let same = |term: Term| terms.eq(given.term(term), again.term(term));
+    let mirrored = terms.both(terms.not(same(v)), terms.eq(terms.add(given.term(s), again.term(s)), order));
+    story.prefer(same(s));
+    story.require(terms.all([same(digest), same(signer), same(r), terms.either(terms.both(same(v), same(s)), mirrored)]))?;
+    let assets = Measure::assets(story, &cast::HOSTILE, &again, suspect.entry);
+    story.require(assets.of(&story.state).beats(&assets.of(&again.before)))
 }
 
 #[derive(Clone, Serialize, Deserialize)]

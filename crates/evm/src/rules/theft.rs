@@ -1,20 +1,19 @@
-//! `ether-theft`, and what `token-theft` shares with it: the attacker ends with more than they put in.
-//!
-//! A gain is a gift or a prize unless it can be repeated at will, grows with what others have put in, or leaves a
-//! user unable to take out what they could before.
+//! `ether-theft`, and the search that `token-theft` shares with it: the attacker ends with more than they put in.
 
 use super::draws::{Draws, hashed_block};
+use super::loot::{Exit, Stolen};
+use super::roles::is_privileged;
 use super::worth::Measure;
-use super::{Judge, Rule, Witness, signature_replay};
+use super::{Rule, signature_replay};
 use crate::cast;
-use crate::machine::{Asset, Cell, Meaning, Payment, Space, ValueKind, selectors};
-use crate::replay::{Action, Call, Engine, Names, Scenario, Step};
-use crate::search::{Candidate, Conduct, Found, Goal, Search, Senders, State, Story};
+use crate::machine::{Asset, Cell, Meaning, Payment, Space, ValueKind};
+use crate::replay::Scenario;
+use crate::search::{Candidate, Conduct, Goal, Search, Senders, State, Story, Suspect};
 use crate::summary::Path;
-use alloy_primitives::{Address, Bytes, U256};
+use alloy_primitives::{Address, U256};
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 pub static RULE: Rule = Rule {
     page: RulePage {
@@ -30,14 +29,14 @@ pub static RULE: Rule = Rule {
     search,
 };
 
-pub(super) const CONDUCT: Conduct = Conduct { typical: true, ..Conduct::STRICT };
-/// Long enough for any lock on a user's funds to end.
-const LONG_WAIT: i64 = 400 * 86_400;
-/// Ten thousand ether.
-const FORTUNE: U256 = alloy_primitives::uint!(10_000_000_000_000_000_000_000_U256);
+/// A gain that needs honest transactions in between is a matter of order, and is left to that rule.
+pub(super) const CONDUCT: Conduct = Conduct { typical: true, honest_first: true, ..Conduct::STRICT };
+
+/// Ids that a contract may have handed out in so short a story.
+const FIRST_IDS: u64 = 3;
 
 fn search(search: &Search) {
-    search_for(search, |asset| asset == Asset::Ether);
+    search_for(search, true);
 }
 
 /// What is asked of a story besides the gain.
@@ -50,41 +49,42 @@ enum Angle {
     Diverted,
 }
 
-pub(super) fn search_for(search: &Search, wanted: fn(Asset) -> bool) {
+pub(super) fn search_for(search: &Search, of_ether: bool) {
     let terms = search.terms;
-    for entry in search.scanned_entries() {
-        let loot = |path: &'_ Path| -> Vec<Payment> {
-            search.payouts(path).filter(|paid| wanted(paid.asset) && search.is_hostile(paid.to) != Term::FALSE).copied().collect()
-        };
-        let paying: Vec<(usize, &Path)> = search
-            .system
-            .paths(entry)
-            .filter(|(_, path)| path.commits() && !loot(path).is_empty() && !is_lottery(search, path))
-            .collect();
-        let Some(site) = paying.first().map(|(_, path)| loot(path)[0].site) else { continue };
-        let pays = |&(index, path): &(usize, &Path)| {
-            (index, terms.any(loot(path).iter().map(|paid| terms.both(search.is_hostile(paid.to), paid.amount))))
-        };
-        let paths: Vec<(usize, Term)> = paying.iter().map(pays).collect();
+    let is_loot =
+        |payment: &&Payment| (payment.asset == Asset::Ether) == of_ether && search.is_hostile(payment.to) != Term::FALSE;
+    let payout = |path: &Path| {
+        let site = search.payouts(path).find(is_loot).filter(|_| path.commits() && !is_lottery(search, path))?.site;
+        Some((
+            site,
+            (),
+            terms.any(search.payouts(path).filter(is_loot).map(|paid| terms.both(search.is_hostile(paid.to), paid.amount))),
+        ))
+    };
+    for suspect in search.suspects(payout) {
+        let paths = || suspect.paths.iter().map(|&(path, _)| search.path(path));
+        // Returns whether there was a gain at all.
         let attempt = |angle: Angle| {
-            let found = search.find(Goal::new(entry, CONDUCT), |story| tell(story, entry, &paths, wanted(Asset::Ether), angle));
-            let was_found = found.is_some();
+            let is_open = !search.has_reported(suspect.site);
+            let found = is_open
+                .then(|| search.find(Goal::new(suspect.entry, CONDUCT), |story| tell(story, &suspect, of_ether, angle)))
+                .flatten();
+            let has_gain = found.is_some();
             search.report(found, |found| {
-                let is_prize = paying.iter().all(|(_, path)| asks_for_answer(search, path));
-                let claim = Stolen { of_ether: wanted(Asset::Ether), is_prize, exits: exits(search, found) };
-                Candidate::new(claim, site, "pays the attacker what belongs to others", "the attacker is paid here")
+                let is_prize = paths().all(|path| asks_for_answer(search, path));
+                let claim = Stolen { of_ether, is_prize, exits: exits(search, &found.scenario) };
+                Candidate::new(claim, suspect.site, "pays the attacker what belongs to others", "the attacker is paid here")
             });
-            was_found && !search.has_reported(site)
+            has_gain
         };
-        signature_replay::search(search, entry, site, &paths);
+        signature_replay::search(search, &suspect);
         // A gift that turns up first may hide a theft.
-        if !search.has_reported(site) && attempt(Angle::Any) && (attempt(Angle::Repeatable) || !search.has_reported(site)) {
+        if attempt(Angle::Any) {
+            attempt(Angle::Repeatable);
             attempt(Angle::FromUser);
         }
-        let is_redirectable = |(_, path): &(usize, &Path)| {
-            loot(path).iter().any(|paid| search.reads([paid.to]).iter().any(|cell| terms.value(cell.key).is_some()))
-        };
-        if !search.has_reported(site) && paying.iter().any(is_redirectable) {
+        let payees = paths().flat_map(|path| search.payouts(path).filter(is_loot)).map(|payment| payment.to);
+        if search.reads(payees).iter().any(|cell| terms.value(cell.key).is_some()) {
             attempt(Angle::Diverted);
         }
     }
@@ -107,12 +107,12 @@ fn asks_for_answer(search: &Search, path: &Path) -> bool {
     tests.into_iter().any(is_answer)
 }
 
-fn tell(story: &mut Story, entry: usize, paths: &[(usize, Term)], of_ether: bool, angle: Angle) -> Option<()> {
-    let (stage, terms) = (story.stage, story.stage.terms);
+fn tell(story: &mut Story, suspect: &Suspect, of_ether: bool, angle: Angle) -> Option<()> {
+    let (stage, terms, entry) = (story.stage, story.stage.terms, suspect.entry);
     let conduct =
         if angle == Angle::Diverted { CONDUCT.by(Senders::Honest) } else { Conduct { wraps: true, ..CONDUCT }.by_attacker() };
     let last = story.send(conduct.last(), entry);
-    story.require(last.takes_any(paths.iter().copied()))?;
+    story.require(last.takes_any(&suspect.paths))?;
     let assets = Measure::assets(story, &cast::HOSTILE, &last, entry);
     let (start, end) = (assets.of(&State::First), assets.of(&story.state));
     story.require(end.exceeds_in(&start, if of_ether { 0..1 } else { 1..end.parts.len() }))?;
@@ -123,179 +123,32 @@ fn tell(story: &mut Story, entry: usize, paths: &[(usize, Term)], of_ether: bool
         Angle::Diverted => story.require(terms.eq(purse(&last.before, cast::ATTACKER), purse(&State::First, cast::ATTACKER))),
         Angle::FromUser => story.require(terms.eq(purse(&story.state, cast::DEPLOYER), terms.constant(cast::WEALTH))),
         Angle::Repeatable => {
-            let funds = Cell::account(Space::Ether, stage.address(stage.system.entries[entry].target));
+            let funds = Cell::account(Space::Ether, stage.address(suspect.target));
             let again = last.on(story.state.with(vec![(funds, terms.constant(cast::LARGEST_VALUE))]));
             story.require(assets.of(&again.after()).beats(&end))
         }
     }
 }
 
-/// Calls with which the user might take their funds out.
-fn exits(search: &Search, found: &Found<()>) -> Vec<(Address, Bytes)> {
-    let by_user = found.scenario.steps.iter().filter(|step| step.call.sender == cast::USER);
-    let numbers = by_user.flat_map(|step| {
-        step.call.numbers.iter().map(|&at| U256::from_be_slice(&step.call.data[at..at + 32])).chain([step.call.value])
-    });
-    let mut numbers: Vec<U256> = numbers.chain([U256::ZERO, U256::ONE]).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
-    let mut exits = Vec::new();
-    for (index, entry) in search.system.entries.iter().enumerate() {
-        if search.system.paths(index).any(|(_, path)| search.payouts(path).next().is_some() && !search.takes_payment(path)) {
-            let accounts = [cast::USER].into_iter().chain(found.scenario.outside_tokens.iter().copied());
+/// Calls with which an honest party might take their funds out, built from the numbers that the story uses.
+fn exits(search: &Search, scenario: &Scenario) -> Vec<Exit> {
+    let calls = scenario.steps.iter().map(|step| &step.call);
+    let used =
+        calls.flat_map(|call| call.numbers.iter().map(|&at| U256::from_be_slice(&call.data[at..at + 32])).chain([call.value]));
+    let numbers: BTreeSet<U256> = used.chain((0..FIRST_IDS).map(U256::from)).collect();
+    let is_exit =
+        |path: &Path| search.payouts(path).next().is_some() && !search.takes_payment(path) && !is_privileged(search, path);
+    let mut exits = BTreeSet::new();
+    for entry in (0..search.system.entries.len()).filter(|&entry| search.system.paths(entry).any(|(_, path)| is_exit(path))) {
+        let entry = &search.system.entries[entry];
+        for sender in [cast::USER].into_iter().chain(search.system.role_holders.iter().copied()) {
+            let accounts = [sender].into_iter().chain(scenario.outside_tokens.iter().copied());
             for (account, &number) in accounts.flat_map(|account| numbers.iter().map(move |number| (account, number))) {
-                let fill = |term: Term| {
-                    if let Some(Meaning::Argument(_, ValueKind::Address)) = search.meaning(term) {
-                        cast::word(account)
-                    } else {
-                        number
-                    }
-                };
-                exits.push((entry.target, entry.calldata.evaluate(fill).into()));
+                let is_account = |term: Term| matches!(search.meaning(term), Some(Meaning::Argument(_, ValueKind::Address)));
+                let data = entry.calldata.evaluate(|term| if is_account(term) { cast::word(account) } else { number });
+                exits.insert(Exit { sender, target: entry.target, data: data.into() });
             }
         }
     }
-    exits.dedup();
-    exits
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Stolen {
-    of_ether: bool,
-    /// The payment is for an answer, so taking it once is no theft.
-    is_prize: bool,
-    exits: Vec<(Address, Bytes)>,
-}
-
-fn is_hostile(step: &Step) -> bool {
-    cast::HOSTILE.contains(&step.call.sender)
-}
-
-fn gain(before: &mut Engine, after: &mut Engine) -> Option<(usize, U256)> {
-    after.holdings(&cast::HOSTILE).gain_over(&before.holdings(&cast::HOSTILE))
-}
-
-/// A state in which the contract has been given more of an asset.
-fn topped_up<'a>(scenario: &Scenario, engine: &Engine<'a>, last: &Step, (asset, amount): (usize, U256)) -> Engine<'a> {
-    engine.with(&match asset.checked_sub(1).and_then(|token| scenario.tokens().nth(token)) {
-        None => last.beside(Action::Force, cast::USER, last.call.target, amount, Bytes::new()),
-        Some(token) => last.beside(
-            Action::Call,
-            cast::DEPLOYER,
-            token,
-            U256::ZERO,
-            Call::encode(selectors::TRANSFER, &[cast::word(last.call.target), amount]),
-        ),
-    })
-}
-
-impl Stolen {
-    /// With more funds there, the last call takes half of them, or pays twice more.
-    fn is_repeatable(scenario: &Scenario, end: &Engine, last: &Step, (asset, amount): (usize, U256)) -> bool {
-        let funds = scenario
-            .steps
-            .iter()
-            .map(|step| step.call.value)
-            .fold(amount, U256::saturating_add)
-            .saturating_mul(U256::from(8))
-            .min(cast::WEALTH >> 1);
-        let mut funded = topped_up(scenario, end, last, (asset, funds));
-        let mut once = funded.with(last);
-        is_hostile(last)
-            && gain(&mut funded, &mut once)
-                .is_some_and(|(_, again)| again >= funds >> 1 || gain(&mut once.clone(), &mut once.with(last)).is_some())
-    }
-
-    /// All the attacker's calls, made again at once, gain as much again.
-    fn is_a_cycle(scenario: &Scenario, end: &Engine, last: &Step, loot: (usize, U256)) -> bool {
-        let mut funded = topped_up(scenario, end, last, (loot.0, loot.1.saturating_mul(U256::from(8)).min(cast::WEALTH >> 1)));
-        let again: Vec<Step> = scenario
-            .steps
-            .iter()
-            .filter(|step| is_hostile(step))
-            .map(|step| Step { block: last.block, ..step.clone() })
-            .collect();
-        let mut after = funded.clone().after(&again).filter(|_| again.len() > 1);
-        after.as_mut().and_then(|after| gain(&mut funded, after)) == Some(loot)
-    }
-
-    /// The attacker pays nothing, and gets most of whatever the honest pay in: as the call stands, or by asking for
-    /// a sum that no rule would hand out.
-    fn grows_with_deposits(scenario: &Scenario, amount: U256) -> bool {
-        let with_more = |factor: U256, asks_for_more: bool| {
-            let (mut richer, mut added) = (scenario.clone(), U256::ZERO);
-            for step in richer.deployments.iter_mut().chain(&mut richer.steps) {
-                if !is_hostile(step) {
-                    added = added.saturating_add(step.call.value.saturating_mul(factor - U256::ONE));
-                    step.call.value = step.call.value.saturating_mul(factor);
-                } else if asks_for_more {
-                    step.call.replace_word(amount, amount.saturating_mul(factor));
-                }
-            }
-            let (_, more) = gain(&mut richer.deployed()?, &mut richer.deployed()?.after(&richer.steps)?)?;
-            (more > amount && more - amount > added >> 2).then_some(())
-        };
-        with_more(U256::from(2), false).or_else(|| with_more((FORTUNE / amount).max(U256::from(2)), true)).is_some()
-    }
-
-    /// Without the attacker the user could take something out. Now they get less, because the contract is short of
-    /// funds or because the attacker, for nothing, has used up their claim.
-    fn harms_user(&self, scenario: &Scenario, end: &Engine, last: &Step, loot: (usize, U256), paid_nothing: bool) -> Option<()> {
-        let without = |absent: &[Address]| {
-            let steps = scenario.steps.iter().filter(|step| !absent.contains(&step.call.sender));
-            Some(steps.fold(scenario.deployed()?, |engine, step| engine.with(step)))
-        };
-        let unharmed = without(&cast::HOSTILE)?;
-        let as_stranger = topped_up(scenario, &without(&[cast::USER, cast::ATTACKER])?, last, loot);
-        let refunded = topped_up(scenario, end, last, loot);
-        let exits =
-            self.exits.iter().map(|(target, data)| last.beside(Action::Call, cast::USER, *target, U256::ZERO, data.clone()));
-        exits.flat_map(|exit| [exit.shifted(LONG_WAIT), exit]).find_map(|exit| {
-            let with_exit = |engine: &Engine| engine.with(&exit).holdings(&[cast::USER]);
-            let owed = with_exit(&unharmed);
-            owed.gain_over(&unharmed.clone().holdings(&[cast::USER]))?;
-            // What the user could take without having put anything in is no claim of theirs.
-            with_exit(&as_stranger).gain_over(&as_stranger.clone().holdings(&[cast::USER])).is_none().then_some(())?;
-            owed.gain_over(&with_exit(end))?;
-            (paid_nothing || owed.excess_over(&with_exit(&refunded)).is_none()).then_some(())
-        })
-    }
-}
-
-impl Judge for Stolen {
-    fn judge(&self, scenario: &Scenario, names: &Names) -> Option<Witness> {
-        let (mut before, [last]) = scenario.up_to_last()?;
-        let (mut start, mut end) = (scenario.deployed()?, before.clone().after([last])?);
-        let loot = gain(&mut start, &mut end).filter(|&(asset, _)| (asset == 0) == self.of_ether)?;
-        let paid_nothing = scenario.steps.iter().filter(|step| is_hostile(step)).all(|step| step.call.value.is_zero())
-            && start.holdings(&cast::HOSTILE).excess_over(&before.holdings(&cast::HOSTILE)).is_none();
-        // What takes time to earn is interest.
-        let first = scenario.steps.iter().find(|step| is_hostile(step))?.block;
-        let hurried: Vec<Step> = scenario
-            .steps
-            .iter()
-            .map(|step| if step.block.timestamp > first.timestamp { Step { block: first, ..step.clone() } } else { step.clone() })
-            .collect();
-        let is_instant = || start.clone().after(&hurried).is_some_and(|mut end| gain(&mut start.clone(), &mut end).is_some());
-        // Whoever takes up an offer of the attacker's has chosen to pay.
-        start.clone().after(scenario.steps[..scenario.steps.len() - 1].iter().filter(|step| !is_hostile(step)))?;
-        let how = if Self::is_repeatable(scenario, &end, last, loot) || Self::is_a_cycle(scenario, &end, last, loot) {
-            "and can do it again"
-        } else if !(self.is_prize && paid_nothing)
-            && is_instant()
-            && self.harms_user(scenario, &end, last, loot, paid_nothing).is_some()
-        {
-            "and the user can no longer take out what was theirs"
-        } else if paid_nothing && !self.is_prize && Self::grows_with_deposits(scenario, loot.1) {
-            "out of what others paid in"
-        } else if paid_nothing
-            && before.holdings(&[cast::USER]).gain_over(&end.holdings(&[cast::USER])).is_some()
-            && is_hostile(last)
-        {
-            "straight from the user's account"
-        } else {
-            return None;
-        };
-        Some(Witness::new(format!("the attacker gains {}, {how}", names.amount(scenario, loot))))
-    }
+    exits.into_iter().collect()
 }

@@ -1,10 +1,9 @@
 //! `timestamp-dependence`.
 
-use super::draws::Draws;
+use super::draws::{Draws, NOTICEABLE, Payouts};
 use super::{Judge, Rule, Witness};
-
-use crate::machine::{Event, Site};
-use crate::replay::{Engine, Holdings, Names, Scenario, Step, duration};
+use crate::machine::Site;
+use crate::replay::{Names, Scenario, duration};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use crate::summary::Path;
 use alloy_primitives::U256;
@@ -17,8 +16,8 @@ pub static RULE: Rule = Rule {
         id: "timestamp-dependence",
         severity: Severity::Medium,
         title: "A small shift of the block's time changes who is paid",
-        witness: "The same call pays differently when the block's time moves by at most 900 seconds, and differently again within the hour.",
-        not_a_finding: "Deadlines, vesting and interest. A deadline of under an hour is `low`.",
+        witness: "The same call pays differently when the block's time moves by at most 900 seconds, on a cycle or over a span of under an hour.",
+        not_a_finding: "Deadlines, vesting and interest on a scale of hours. A shorter wait that only delays a call is `low`.",
         help: "don't let the exact second decide a payment; use the time only on a scale of hours",
         vulnerable: include_str!("examples/timestamp-dependence.sol"),
         fixed: include_str!("examples/timestamp-dependence.fixed.sol"),
@@ -29,69 +28,75 @@ pub static RULE: Rule = Rule {
 const CONDUCT: Conduct = Conduct { typical: true, ..Conduct::ORDINARY };
 const LARGEST_SHIFT: i64 = 900;
 const HOUR: i64 = 3600;
-/// Shifts beyond the first few are tried at this spacing, which divides no round period.
-const STRIDE: usize = 29;
+/// Shifts are tried second by second up to this, and then at this spacing, which divides no round period.
+const STRIDE: i64 = 13;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Pattern {
+    /// The difference comes and goes.
+    Cycle,
+    /// It is over within an hour of an earlier transaction.
+    ShortSpan,
+}
 
 fn search(search: &Search) {
-    let (terms, block) = (search.terms, search.system.template.block);
-    let paying = search.scanned_paths().filter(|(_, path)| path.commits() && search.payouts(path).next().is_some());
-    for (index, path) in paying {
-        let (entry, draws) = (search.entry_of(index), Draws::new(search, path, &block));
-        let is_drawn = draws.drawn.time && !draws.drawn.other && !draws.drawn.number;
-        let Some(site) = (if is_drawn { draws.site(search, path, &block) } else { short_deadline(search, path) }) else {
-            continue;
-        };
-        if search.has_mentioned(site) {
-            continue;
-        }
-        let found = search.find(Goal::new(entry, CONDUCT).minor(!is_drawn), |story| {
-            story.endow(search.system.entries[entry].target);
+    let terms = search.terms;
+    let pays = |path: &Path, least: U256| search.pays(path, |_| Term::TRUE, least);
+    let suspects = search.suspects(|path| {
+        let (site, pattern) = (path.commits() && search.payouts(path).next().is_some()).then(|| pattern(search, path))??;
+        Some((site, pattern, pays(path, U256::ONE)))
+    });
+    for suspect in suspects {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
+            story.endow(suspect.target);
             let waited = story.wait();
-            let transaction = story.add(story.draft(CONDUCT, Some(entry)));
-            story.prefer(if is_drawn {
-                terms.lt(terms.number(HOUR as usize), waited)
-            } else {
-                terms.both(waited, terms.lt(waited, terms.number(LARGEST_SHIFT as usize)))
+            let transaction = story.add(story.draft(CONDUCT, suspect.entry));
+            story.prefer(match suspect.kind {
+                Pattern::Cycle => terms.lt(terms.number(HOUR as usize), waited),
+                Pattern::ShortSpan => terms.both(waited, terms.lt(waited, terms.number(LARGEST_SHIFT as usize))),
             });
-            story.require(transaction.takes_any([(index, terms.any(search.payouts(path).map(|payment| payment.amount)))]))
+            story.prefer(transaction.takes_any(&suspect.provided(search, |path| pays(path, NOTICEABLE))));
+            story.require(transaction.takes_any(&suspect.paths))
         });
-        let message = if is_drawn {
-            "lets the exact time of the block decide a payment"
-        } else {
-            "pays by a deadline that is short enough for a miner to move"
-        };
-        search.report(found, |_| {
-            Candidate::new(Shifted { recurs: is_drawn }, site, message, "whoever builds the block chooses this")
-        });
+        let (message, label) = ("lets the exact time of the block decide a payment", "whoever builds the block chooses this");
+        search.report(found, |_| Candidate::new(Shifted { pattern: suspect.kind }, suspect.site, message, label));
     }
 }
 
-/// Where the path compares the time with a stored one plus less than an hour.
-fn short_deadline(search: &Search, path: &Path) -> Option<Site> {
-    let (terms, now) = (search.terms, search.system.template.block.timestamp);
-    let is_soon = |deadline: Term| {
-        let (since, wait) = terms.split_offset(deadline);
-        !wait.is_zero() && wait < U256::from(HOUR) && !search.reads([since]).is_empty()
-    };
-    let compares = |term: Term| terms.binary(Op::Lt, term).is_some_and(|(a, b)| a == now && is_soon(b) || b == now && is_soon(a));
-    let guard = path.guards.iter().find(|guard| search.mentions([guard.condition], compares))?;
-    let reads = path
-        .events
-        .iter()
-        .filter_map(|event| if let Event::Observe { site, value, .. } = event { (*value == now).then_some(*site) } else { None });
-    reads.min_by_key(|site| site.pc.abs_diff(guard.site.pc))
+fn pattern(search: &Search, path: &Path) -> Option<(Site, Pattern)> {
+    let block = &search.system.template.block;
+    let draws = Draws::new(search, path, block);
+    if draws.drawn.time && !draws.drawn.other && !draws.drawn.number {
+        return Some((draws.site(search, path, block)?, Pattern::Cycle));
+    }
+    let guard = path.guards.iter().find(|guard| search.mentions([guard.condition], |term| measures_minutes(search, term)))?;
+    Some((path.observation(block.timestamp, guard.site)?, Pattern::ShortSpan))
 }
 
-/// What everyone holds after the step.
-pub(super) fn payouts(engine: &Engine, step: &Step, names: &Names) -> Vec<Holdings> {
-    let mut after = engine.with(step);
-    names.accounts.keys().map(|&account| after.holdings(&[account])).collect()
+/// Whether the term asks if the time since a stored one has reached a constant of under an hour.
+fn measures_minutes(search: &Search, term: Term) -> bool {
+    let (terms, now) = (search.terms, search.system.template.block.timestamp);
+    let is_short = |span: U256| span > U256::ONE && span < U256::from(HOUR);
+    let is_stored = |time: Term| matches!(terms.op(time), Op::Apply { .. } | Op::Slice { .. });
+    let is_elapsed = |time: Term| {
+        matches!(terms.op(time), Op::Sub | Op::Monus)
+            && matches!(terms.node(time).args[..], [later, since] if later == now && is_stored(since))
+    };
+    let measures = |time: Term, limit: Term| match terms.split_offset(limit) {
+        (Term::ZERO, span) => is_short(span) && is_elapsed(time),
+        (since, span) => is_short(span) && time == now && is_stored(since),
+    };
+    terms.binary(Op::Lt, term).is_some_and(|(a, b)| measures(a, b) || measures(b, a))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shifted {
-    /// The difference comes and goes, unlike that of a deadline.
-    recurs: bool,
+    pattern: Pattern,
+}
+
+fn shifts(limit: i64) -> impl Iterator<Item = i64> {
+    (1..STRIDE).chain((STRIDE..limit).step_by(STRIDE as usize)).chain([limit]).filter(move |&shift| 0 < shift && shift <= limit)
 }
 
 impl Judge for Shifted {
@@ -99,34 +104,25 @@ impl Judge for Shifted {
         let (engine, [last]) = scenario.up_to_last()?;
         let previous = scenario.deployments.iter().chain(&scenario.steps).rev().nth(1).map_or(0, |step| step.block.timestamp);
         let room = last.block.timestamp.saturating_sub(previous).min(HOUR as u64) as i64;
-        let at = |shift: i64| payouts(&engine, &last.shifted(shift), names);
-        let paid = at(0);
-        let shifts = |limit: i64| {
-            (1..8).chain((8..=limit).step_by(STRIDE)).chain([limit]).filter(move |&shift| shift <= limit && shift > 0)
-        };
-        let differing = |sign: i64, limit: i64| {
-            shifts(limit).map(move |shift| sign * shift).map(|shift| (shift, at(shift))).find(|(_, other)| *other != paid)
-        };
-        let (earlier, later) = (differing(-1, room), differing(1, HOUR));
+        let at = |shift: i64| (shift, Payouts::of(&engine, &last.shifted(shift), names));
+        let (_, paid) = at(0);
+        let differs = |(_, other): &(i64, Payouts)| paid.difference(other).is_some();
+        let (earlier, later) = (shifts(room).map(|shift| at(-shift)).find(differs), shifts(HOUR).map(at).find(differs));
         let (shift, other) = [&later, &earlier].into_iter().flatten().find(|(shift, _)| shift.abs() <= LARGEST_SHIFT)?;
-        // A deadline or an accrual moves each holding one way only.
-        let turns = |a: &[Holdings], b: &[Holdings], c: &[Holdings]| {
-            let flat = |holdings: &[Holdings]| holdings.iter().flat_map(|holding| holding.0.clone()).collect::<Vec<U256>>();
-            flat(a).into_iter().zip(flat(b)).zip(flat(c)).any(|((a, b), c)| a < b && b > c || a > b && b < c)
-        };
-        let turns_here = matches!((&earlier, &later), (Some((_, before)), Some((_, after))) if turns(before, &paid, after));
+        let turns_here =
+            || matches!((&earlier, &later), (Some((_, before)), Some((_, after))) if paid.is_a_turn_between(before, after));
         let turns_later = || {
             later.as_ref().is_some_and(|(first, next)| {
-                shifts(HOUR).filter(|shift| shift > first).any(|shift| turns(&paid, next, &at(shift)))
+                shifts(HOUR).filter(|shift| shift > first).any(|shift| next.is_a_turn_between(&paid, &at(shift).1))
             })
         };
-        if self.recurs && !turns_here && !turns_later() {
+        if self.pattern == Pattern::Cycle && !turns_here() && !turns_later() {
             return None;
         }
-        let difference =
-            paid.iter().zip(other).find_map(|(ours, theirs)| ours.excess_over(theirs).or(theirs.excess_over(ours)))?;
         let when = format!("{} {}", duration(shift.unsigned_abs()), if *shift > 0 { "later" } else { "earlier" });
-        let text = format!("in a block {when}, the last call pays {} differently", names.amount(scenario, difference));
-        Some(Witness::new(text).lessened_if(!self.recurs, Severity::Low).against([last.shifted(*shift)]))
+        let text =
+            format!("in a block {when}, the last call pays {} differently", names.amount(scenario, paid.difference(other)?));
+        let is_only_a_wait = self.pattern == Pattern::ShortSpan && !other.success;
+        Some(Witness::new(text).lessened_if(is_only_a_wait, Severity::Low).against([last.shifted(*shift)]))
     }
 }

@@ -3,13 +3,15 @@
 use super::worth::{Measure, balance_of};
 use super::{Judge, Rule, Witness, signature_replay, theft};
 use crate::cast;
-use crate::machine::{Asset, Cell, Write, selectors};
+use crate::machine::{Cell, ValueKind, Write, selectors};
 use crate::replay::{Names, Scenario};
-use crate::search::{Candidate, Conduct, Goal, Search, Senders, State, Story, Trust};
+use crate::search::{Candidate, Conduct, Goal, Search, Senders, State, Story, Suspect, Trust};
+use crate::summary::Path;
 use alloy_primitives::{Address, U256};
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 pub static RULE: Rule = Rule {
     page: RulePage {
@@ -28,74 +30,73 @@ pub static RULE: Rule = Rule {
 /// An amount that no airdrop gives.
 const AT_WILL: U256 = U256::from_limbs([0, 1 << 26, 0, 0]);
 
+/// The attacker may be given tokens, to see what they can do with them.
+const AS_HOLDER: Conduct = Conduct { trust: Trust::Credit, ..theft::CONDUCT };
+
 fn search(search: &Search) {
-    theft::search_for(search, |asset| asset != Asset::Ether);
-    for getter in search.scanned_entries().filter(|&entry| search.system.entries[entry].selector == Some(selectors::BALANCE_OF)) {
-        let results = search.system.paths(getter).filter_map(|(_, path)| path.result(search.terms));
-        let balances: Vec<Cell> =
-            search.reads(results).into_iter().filter(|cell| search.terms.value(cell.key).is_none()).collect();
-        search.scanned_entries().for_each(|entry| own_token(search, getter, &balances, entry));
+    theft::search_for(search, false);
+    let is_getter = |&entry: &usize| search.system.entries[entry].selector == Some(selectors::BALANCE_OF);
+    search.scanned_entries().filter(is_getter).for_each(|getter| own_token(search, getter));
+}
+
+fn own_token(search: &Search, getter: usize) {
+    let results = search.system.paths(getter).filter_map(|(_, path)| path.result(search.terms));
+    let balances: Vec<Cell> = search.reads(results).into_iter().filter(|cell| search.terms.value(cell.key).is_none()).collect();
+    // With nothing to choose, the sender gets only what the rules hand out.
+    let is_chosen = |write: &&Write| {
+        search.overlap(&[write.cell], &balances)
+            && search.mentions([write.cell.key, write.value], |term| search.is_argument(term))
+    };
+    let credit =
+        |path: &Path| path.stores().filter(is_chosen).last().filter(|_| path.commits()).map(|write| (write.site, (), Term::TRUE));
+    let holders: BTreeSet<Address> =
+        search.senders(Senders::Honest).into_iter().chain(search.system.genesis.parties.iter().copied()).collect();
+    for suspect in search.suspects(credit) {
+        signature_replay::search(search, &suspect);
+        let is_transfer =
+            matches!(search.system.entries[suspect.entry].selector, Some(selectors::TRANSFER | selectors::TRANSFER_FROM));
+        for to_self in
+            [false, true].into_iter().filter(|&to_self| (is_transfer || !to_self) && !search.has_reported(suspect.site))
+        {
+            let claim = TokensTaken { token: search.system.entries[getter].target, holders: holders.clone(), to_self };
+            let goal = Goal::new(suspect.entry, if to_self { AS_HOLDER } else { theft::CONDUCT });
+            let found = search.find(goal, |story| tell(story, &suspect, getter, &claim));
+            let message = if to_self {
+                "mints tokens for a holder who sends them to themselves"
+            } else {
+                "gives the attacker tokens that aren't theirs"
+            };
+            search.report(found, |_| Candidate::new(claim, suspect.site, message, "the attacker is credited here"));
+        }
     }
 }
 
-fn own_token<'a>(search: &Search<'a>, getter: usize, balances: &[Cell], entry: usize) {
-    let terms = search.terms;
-    // With nothing to choose, the sender gets only what the rules hand out.
-    let is_chosen = |write: &&Write| {
-        search.overlap(&[write.cell], balances) && search.mentions([write.cell.key, write.value], |term| search.is_argument(term))
-    };
-    let moving: Vec<_> = search
-        .system
-        .paths(entry)
-        .filter(|(_, path)| path.commits())
-        .filter_map(|(index, path)| Some((index, path.stores().filter(is_chosen).last()?.site)))
-        .collect();
-    let Some(&(_, site)) = moving.first() else { return };
-    let paths: Vec<(usize, Term)> = moving.iter().map(|&(index, _)| (index, Term::TRUE)).collect();
-    let token = search.system.entries[getter].target;
-    let mut holders = search.senders(Senders::Honest);
-    holders.extend(search.system.genesis.parties.iter().filter(|party| !holders.contains(party)).collect::<Vec<_>>());
-    let tell = |story: &mut Story<'a>, conduct: Conduct| {
-        let attack = story.send(conduct.by_attacker(), entry);
-        story.require(attack.takes_any(paths.iter().copied()))?;
-        let getter = story.draft(Conduct::ORDINARY.by(Senders::Only(cast::USER)), Some(getter));
-        let balance = |state: &State<'a>, account: Address| balance_of(search, &getter, state, search.address(account));
-        let gained = terms.monus(balance(&story.state, cast::ATTACKER), balance(&attack.before, cast::ATTACKER));
-        story.require(gained)?;
-        let robbed =
-            terms.any(holders.iter().map(|&holder| terms.lt(balance(&story.state, holder), balance(&attack.before, holder))));
-        if conduct.trust == Trust::Credit {
-            let accounts = search.arguments(entry).into_iter().filter(|&(_, kind)| kind == crate::machine::ValueKind::Address);
-            return story.require(terms.all(accounts.map(|(account, _)| terms.eq(attack.term(account), attack.sender()))));
-        }
-        let assets = Measure::assets(story, &cast::HOSTILE, &attack, entry);
-        story.require(assets.of(&story.state).covers(&assets.of(&State::First)))?;
-        story.require(terms.either(robbed, terms.le(terms.constant(AT_WILL), gained)))
-    };
-    let candidate = |to_self: bool| {
-        let message = if to_self {
-            "mints tokens for a holder who sends them to themselves"
-        } else {
-            "gives the attacker tokens that aren't theirs"
-        };
-        Candidate::new(TokensTaken { token, holders: holders.clone(), to_self }, site, message, "the attacker is credited here")
-    };
-    signature_replay::search(search, entry, site, &paths);
-    if !search.has_reported(site) {
-        search.report(search.find(Goal::new(entry, theft::CONDUCT), |story| tell(story, theft::CONDUCT)), |_| candidate(false));
+fn tell<'a>(story: &mut Story<'a>, suspect: &Suspect, getter: usize, claim: &TokensTaken) -> Option<()> {
+    let (stage, terms) = (story.stage, story.stage.terms);
+    story.wait();
+    let draft = story.draft(theft::CONDUCT.by_attacker(), suspect.entry);
+    let accounts = stage.arguments(suspect.entry).into_iter().filter(|&(_, kind)| claim.to_self && kind == ValueKind::Address);
+    let attack =
+        story.add(draft.changed(draft.before.clone(), draft.conduct, accounts.map(|(account, _)| (account, draft.sender()))));
+    story.require(attack.takes_any(&suspect.paths))?;
+    let getter = story.draft(Conduct::ORDINARY.by(Senders::Only(cast::USER)), getter);
+    let balance = |state: &State<'a>, account: Address| balance_of(stage, &getter, state, stage.address(account));
+    let gained = terms.monus(balance(&story.state, cast::ATTACKER), balance(&attack.before, cast::ATTACKER));
+    let robbed =
+        terms.any(claim.holders.iter().map(|&holder| terms.lt(balance(&story.state, holder), balance(&attack.before, holder))));
+    story.require(gained)?;
+    if claim.to_self {
+        return Some(());
     }
-    if [Some(selectors::TRANSFER), Some(selectors::TRANSFER_FROM)].contains(&search.system.entries[entry].selector)
-        && !search.has_reported(site)
-    {
-        let as_holder = Conduct { trust: Trust::Credit, ..theft::CONDUCT };
-        search.report(search.find(Goal::new(entry, as_holder), |story| tell(story, as_holder)), |_| candidate(true));
-    }
+    let assets = Measure::assets(story, &cast::HOSTILE, &attack, suspect.entry);
+    story.require(assets.of(&story.state).covers(&assets.of(&State::First)))?;
+    story.require(terms.either(robbed, terms.le(terms.constant(AT_WILL), gained)))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TokensTaken {
     token: Address,
-    holders: Vec<Address>,
+    holders: BTreeSet<Address>,
     /// The attacker had tokens, and has more after sending them to themselves.
     to_self: bool,
 }

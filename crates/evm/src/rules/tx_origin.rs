@@ -1,12 +1,12 @@
 //! `tx-origin`.
 
-use super::{Judge, Rule, Witness, grouped};
+use super::{Judge, Rule, Witness};
 use crate::cast;
-use crate::machine::{Event, Function};
 use crate::replay::{Names, Scenario, Step};
-use crate::search::{Candidate, Conduct, Goal, Search, Senders};
+use crate::search::{Candidate, Conduct, Goal, Search, Senders, Story, Suspect};
 use crate::summary::Path;
 use indenture_report::{RulePage, Severity};
+use indenture_term::{Term, U256};
 use serde::{Deserialize, Serialize};
 
 pub static RULE: Rule = Rule {
@@ -23,47 +23,35 @@ pub static RULE: Rule = Rule {
     search,
 };
 
+const CONDUCT: Conduct = Conduct { aided: true, ..Conduct::STRICT };
+
 fn search(search: &Search) {
-    let (terms, template, attacker) = (search.terms, search.system.template, search.address(cast::ATTACKER));
-    let site = |path: &Path| {
-        let guard = path.guards.iter().find(|guard| search.mentions([guard.condition], |term| term == template.origin))?;
-        let reads = path.events.iter().filter_map(|event| {
-            if let Event::Observe { site, value, .. } = event { (*value == template.origin).then_some(*site) } else { None }
-        });
-        reads.min_by_key(|site| site.pc.abs_diff(guard.site.pc))
+    let origin = search.system.template.origin;
+    let check = |path: &Path| {
+        let has_effect = path.acts() || path.commits() && path.calls().next().is_some();
+        let guard = path.guards.iter().find(|guard| has_effect && search.mentions([guard.condition], |term| term == origin))?;
+        Some((path.observation(origin, guard.site)?, (), Term::TRUE))
     };
-    let guarded = search.scanned_paths().filter(|(_, path)| path.acts() || path.commits() && path.calls().next().is_some());
-    for ((entry, site), paths) in
-        grouped(guarded.filter_map(|(index, path)| Some(((search.entry_of(index), site(path)?), index))))
-    {
-        if search.has_reported(site) {
-            continue;
-        }
-        let (conduct, contract) = (Conduct { aided: true, ..Conduct::STRICT }, search.system.entries[entry].target);
-        let found = search.find(Goal::new(entry, conduct), |story| {
-            story.endow(contract);
-            story.wait();
-            let (own, victim) =
-                (story.draft(conduct.by_attacker().last(), Some(entry)), story.inputs(conduct.by(Senders::Honest)));
-            let from = |origin| own.changed(own.before.clone(), own.conduct, [(template.origin, origin)]);
-            story.require(terms.not(from(search.address(cast::ACCOMPLICE)).acts_in(entry)))?;
-            let lured = story.add(from(victim.value(search, template.caller)));
-            let pays_attacker = |&index: &usize| {
-                (
-                    index,
-                    terms
-                        .any(search.payouts(search.path(index)).map(|paid| terms.both(terms.eq(paid.to, attacker), paid.amount))),
-                )
-            };
-            story.prefer(lured.takes_any(paths.iter().map(pays_attacker)));
-            story.require(Function::HasCode.apply(terms, &[attacker]))?;
-            story.require(lured.takes_one_of(paths.iter().copied()))
-        });
+    for suspect in search.suspects(check) {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| tell(story, &suspect));
         let message = "trusts `tx.origin`, so any contract that its owner calls can act as them";
-        search.report(found, |_| {
-            Candidate::new(ActedAsOrigin {}, site, message, "this is whoever started the transaction, not the caller")
-        });
+        let label = "this is whoever started the transaction, not the caller";
+        search.report(found, |_| Candidate::new(ActedAsOrigin {}, suspect.site, message, label));
     }
+}
+
+fn tell(story: &mut Story, suspect: &Suspect) -> Option<()> {
+    let (stage, terms, template) = (story.stage, story.stage.terms, &story.stage.system.template);
+    story.endow(suspect.target);
+    story.wait();
+    let call = story.draft(CONDUCT.by_attacker().last(), suspect.entry);
+    let started_by = |origin: Term| call.changed(call.before.clone(), call.conduct, [(template.origin, origin)]);
+    let victim = story.inputs(CONDUCT.by(Senders::Honest)).value(stage, template.caller);
+    let lured = story.add(started_by(victim));
+    story.prefer(lured.takes_any(&suspect.provided(stage, |path| stage.pays(path, |to| stage.is_hostile(to), U256::ONE))));
+    story.require(terms.not(started_by(stage.address(cast::ACCOMPLICE)).acts_in(suspect.entry)))?;
+    story.require(stage.has_code(lured.sender()))?;
+    story.require(lured.takes_any(&suspect.paths))
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! `unchecked-call`.
 
-use super::{Judge, Rule, Witness, grouped};
+use super::{Judge, Rule, Witness};
 use crate::cast;
 use crate::machine::{Event, Site, selectors};
-use crate::replay::{Call, Hit, Names, Probe, Scenario, Step};
-use crate::search::{Candidate, Conduct, Found, Goal, Search};
+use crate::replay::{Engine, Names, Probe, Scenario, Step};
+use crate::search::{Candidate, Conduct, Found, Goal, Search, Suspect};
+use crate::summary::Path;
 use alloy_primitives::U256;
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
@@ -25,7 +26,7 @@ pub static RULE: Rule = Rule {
     search,
 };
 
-const CONDUCT: Conduct = Conduct { refusals: true, ..Conduct::ORDINARY };
+const CONDUCT: Conduct = Conduct { refusals: true, ..Conduct::ORDINARY }.last();
 /// Frames that leave the contract none for a call of its own.
 const FULL_STACK: u32 = 1024;
 
@@ -38,54 +39,60 @@ enum Failure {
 
 fn search(search: &Search) {
     let terms = search.terms;
-    let failures = |event: &Event| match event {
+    let suspects =
+        search.suspects(|path| path.events.iter().filter(|_| path.commits()).flat_map(|event| failures(search, event)));
+    for suspect in suspects {
+        if suspect.kind == Failure::Reverts && !search.settings.fork.is_enabled_in(SpecId::TANGERINE) {
+            search.report(call_depth_attack(search, &suspect), |_| candidate(&suspect));
+        }
+        // A payment that is refused tells more than any other failure.
+        let refused_ether = |path: &Path| {
+            let here = path.calls().filter(|call| call.site == suspect.site);
+            terms.any(here.map(|call| terms.both(terms.not(call.accepts), call.value)))
+        };
+        for paths in [suspect.provided(search, refused_ether), suspect.paths.clone()] {
+            let found = search.find(Goal::new(suspect.entry, Conduct::ORDINARY), |story| {
+                (!search.has_reported(suspect.site)).then(|| story.endow(suspect.target))?;
+                let transaction = story.send(CONDUCT, suspect.entry);
+                story.prefer(terms.ne(transaction.sender(), search.address(cast::ATTACKER)));
+                story.require(transaction.takes_any(&paths))
+            });
+            search.report(found, |_| candidate(&suspect));
+        }
+    }
+}
+
+fn failures(search: &Search, event: &Event) -> Vec<(Site, Failure, Term)> {
+    let terms = search.terms;
+    match event {
         Event::FailedCall(site) => vec![(*site, Failure::Reverts, Term::TRUE)],
         Event::Call(call) if !call.undone && !call.delegated => {
-            // Whoever supplies the calldata of a forwarded call knows what it returns; the forwarder doesn't.
-            let is_own_call = Term::from_byte(terms.value(call.input.selector(terms)).is_some().into());
-            let declines = terms.all([is_own_call, call.to_token, call.succeeded, terms.not(call.honours)]);
+            // Whoever supplies the data of a forwarded call knows what it returns; the forwarder doesn't.
+            let is_forwarded = terms.value(call.input.selector(terms)).is_none();
+            let declines =
+                if is_forwarded { Term::FALSE } else { terms.all([call.to_token, call.succeeded, terms.not(call.honours)]) };
             vec![(call.site, Failure::Reverts, terms.not(call.succeeded)), (call.site, Failure::ReturnsFalse, declines)]
         }
         _ => Vec::new(),
-    };
-    let candidates = search.scanned_paths().filter(|(_, path)| path.commits()).flat_map(|(index, path)| {
-        let possible = path.events.iter().flat_map(failures).filter(|&(_, _, condition)| condition != Term::FALSE);
-        possible.map(move |(site, failure, condition)| ((search.entry_of(index), site, failure), (index, condition)))
-    });
-    for ((entry, site, failure), paths) in grouped(candidates) {
-        let goal = Goal::new(entry, Conduct::ORDINARY);
-        let (message, label) = match failure {
-            Failure::Reverts => ("goes on as if a failed call had worked", "the result is dropped"),
-            Failure::ReturnsFalse => {
-                ("goes on as if a token had paid when it returns `false`", "the returned `false` is dropped")
-            }
-        };
-        let candidate = |_: &Found<()>| Candidate::new(IgnoredFailure { site, failure }, site, message, label);
-        if failure == Failure::Reverts && !search.settings.fork.is_enabled_in(SpecId::TANGERINE) && !search.has_reported(site) {
-            let mut found = search.find(goal.minor(true), |story| {
-                story.endow(search.system.entries[entry].target);
-                let attack = story.send(Conduct::ORDINARY.by_attacker().last(), entry);
-                story.require(attack.takes_one_of(paths.iter().map(|&(index, _)| index)))
-            });
-            found.iter_mut().flat_map(|found| found.scenario.steps.last_mut()).for_each(|attack| attack.depth = FULL_STACK);
-            search.report(found, candidate);
-        }
-        if !search.has_reported(site) {
-            let found = search.find(goal, |story| {
-                story.endow(search.system.entries[entry].target);
-                let transaction = story.send(CONDUCT.last(), entry);
-                let at_site = |&(index, _): &(usize, Term)| {
-                    search.path(index).calls().filter(|call| call.site == site).map(move |call| (index, call))
-                };
-                let loses_ether =
-                    paths.iter().flat_map(at_site).map(|(index, call)| (index, terms.both(terms.not(call.accepts), call.value)));
-                story.prefer(transaction.takes_any(loses_ether));
-                story.prefer(terms.ne(transaction.sender(), search.address(cast::ATTACKER)));
-                story.require(transaction.takes_any(paths.iter().copied()))
-            });
-            search.report(found, candidate);
-        }
     }
+}
+
+fn call_depth_attack(search: &Search, suspect: &Suspect<Failure>) -> Option<Found<()>> {
+    let mut found = search.find(Goal::new(suspect.entry, Conduct::ORDINARY).minor(true), |story| {
+        story.endow(suspect.target);
+        let attack = story.send(Conduct::ORDINARY.by_attacker().last(), suspect.entry);
+        story.require(attack.takes_one_of(suspect.paths.iter().map(|&(path, _)| path)))
+    })?;
+    found.scenario.steps.last_mut()?.depth = FULL_STACK;
+    Some(found)
+}
+
+fn candidate(suspect: &Suspect<Failure>) -> Candidate {
+    let (message, label) = match suspect.kind {
+        Failure::Reverts => ("goes on as if a failed call had worked", "the result is dropped"),
+        Failure::ReturnsFalse => ("goes on as if a token had paid when it returns `false`", "the returned `false` is dropped"),
+    };
+    Candidate::new(IgnoredFailure { site: suspect.site, failure: suspect.kind }, suspect.site, message, label)
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -94,37 +101,45 @@ pub struct IgnoredFailure {
     failure: Failure,
 }
 
+impl IgnoredFailure {
+    fn ignores_revert(&self, engine: &Engine, step: &Step) -> bool {
+        let failed = engine.probe(step, Probe::at(self.site));
+        let told_success = engine.probe(step, Probe::altering(self.site, |_| Some(U256::ONE)));
+        // Code that branches on the result has looked at it, which is enough unless ether goes missing.
+        let loses_ether = failed.calls.iter().any(|call| !call.committed && !call.value.is_zero());
+        let fails_here = failed.hits.iter().any(|hit| hit.result == Some(U256::ZERO));
+        failed.success
+            && fails_here
+            && failed.has_same_effects(&told_success)
+            && (loses_ether || failed.trail == told_success.trail)
+    }
+
+    fn ignores_false(&self, engine: &Engine, step: &Step) -> bool {
+        let mut obliging = step.clone();
+        let returns_a_flag = [selectors::TRANSFER, selectors::TRANSFER_FROM, selectors::APPROVE];
+        let declined = obliging
+            .reactions
+            .iter_mut()
+            .filter(|reaction| returns_a_flag.contains(&reaction.selector) && reaction.answer[..] == [0; 32]);
+        declined.for_each(|reaction| reaction.answer = U256::ONE.to_be_bytes_vec().into());
+        let [failed, told_success] = [step, &obliging].map(|step| engine.probe(step, Probe::at(self.site)));
+        let saw_false = failed.calls != told_success.calls && !failed.hits.is_empty();
+        failed.success && saw_false && failed.trail == told_success.trail && failed.has_same_effects(&told_success)
+    }
+}
+
 impl Judge for IgnoredFailure {
     fn judge(&self, scenario: &Scenario, _: &Names) -> Option<Witness> {
         let (engine, [last]) = scenario.up_to_last()?;
-        let failed = engine.probe(last, Probe::at(self.site));
-        let (told_success, text) = match self.failure {
+        let (is_ignored, text) = match self.failure {
             Failure::Reverts => {
-                failed.hits.iter().find(|hit| hit.result == Some(U256::ZERO))?;
-                let told_success = engine.probe(last, Probe::altering(self.site, |_: &Hit| Some(U256::ONE)));
-                (told_success, "the call fails, and the transaction commits just as if it hadn't")
+                (self.ignores_revert(&engine, last), "the call fails, and the transaction commits just as if it hadn't")
             }
-            Failure::ReturnsFalse => {
-                let mut step: Step = last.clone();
-                let is_transfer =
-                    |selector: u32| [selectors::TRANSFER, selectors::TRANSFER_FROM, selectors::APPROVE].contains(&selector);
-                let declined = step
-                    .reactions
-                    .iter_mut()
-                    .find(|reaction| is_transfer(reaction.selector) && reaction.answer[..] == [0; 32])?;
-                let selector = declined.selector;
-                declined.answer = U256::ONE.to_be_bytes_vec().into();
-                failed.calls.iter().find(|call| call.committed && Call::selector_of(&call.input) == selector)?;
-                (
-                    engine.probe(&step, Probe::at(self.site)),
-                    "the token returns `false`, and the transaction commits just as if it had returned `true`",
-                )
-            }
+            Failure::ReturnsFalse => (
+                self.ignores_false(&engine, last),
+                "the token returns `false`, and the transaction commits just as if it had paid",
+            ),
         };
-        let ignored = failed.success
-            && !failed.hits.is_empty()
-            && failed.trail == told_success.trail
-            && failed.has_same_effects(&told_success);
-        ignored.then(|| Witness::new(text))
+        is_ignored.then(|| Witness::new(text))
     }
 }

@@ -1,10 +1,10 @@
 //! `weak-randomness`.
 
-use super::draws::{Draws, Entropy, deciders, hashed_block};
-use super::timestamp_dependence::payouts;
+use super::draws::{Draws, Entropy, NOTICEABLE, Payouts, hashed_block};
+
 use super::{Judge, Rule, Witness};
 use crate::cast;
-use crate::machine::{Cell, Event, Site};
+use crate::machine::{Block, Cell, Event, Site};
 use crate::replay::{BlockValues, Hit, Names, Outcome, Probe, Scenario, Step};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use crate::summary::Path;
@@ -32,43 +32,49 @@ const CONDUCT: Conduct = Conduct { typical: true, ..Conduct::ORDINARY };
 const REROLLS: u64 = 48;
 
 fn search(search: &Search) {
-    let (terms, genesis, block) = (search.terms, &search.system.genesis, search.system.template.block);
-    for (nth, path) in genesis
-        .deployments
-        .iter()
-        .enumerate()
-        .filter(|(_, deployed)| genesis.is_scanned(deployed.address))
-        .flat_map(|(nth, deployed)| Some((nth, deployed.paths.first()?)))
-    {
-        let mut draws = Draws::new(search, path, &genesis.block);
-        draws.drawn = draws.drawn.with(stored_seed(search, path, &draws));
-        if let Some(site) = draws.site(search, path, &genesis.block).filter(|_| draws.drawn.any()) {
-            search.report(search.deployment(), |_| candidate(Rerolled { entropy: draws.drawn, deployment: Some(nth) }, site));
-        }
-    }
-    let mut paths: Vec<(usize, &Path)> = search.scanned_paths().filter(|(_, path)| path.acts()).collect();
-    paths.sort_by_key(|(_, path)| search.payouts(path).next().is_none());
-    let mut pays = Vec::new();
-    for (index, path) in paths {
-        let (entry, mut draws) = (search.entry_of(index), Draws::new(search, path, &block));
-        expired_hash(search, index, path);
-        draws.drawn = draws.drawn.with(stored_seed(search, path, &draws));
-        let Some(site) = draws.site(search, path, &block).filter(|&site| draws.drawn.any() && !search.has_reported(site)) else {
-            continue;
-        };
-        pays.extend(search.payouts(path).next().map(|_| site));
+    in_constructors(search);
+    let block = &search.system.template.block;
+    let pays = |path: &Path, least: U256| search.pays(path, |_| Term::TRUE, least);
+    for suspect in search.suspects(|path| {
+        path.acts().then(|| draw(search, path, block)).flatten().map(|(site, entropy)| (site, entropy, Term::TRUE))
+    }) {
+        let paying = suspect.provided(search, |path| pays(path, U256::ONE));
         // The bare time deciding a payment is `timestamp-dependence`.
-        if draws.drawn == (Entropy { time: true, ..Entropy::default() }) && pays.contains(&site) {
+        if suspect.kind == (Entropy { time: true, ..Entropy::default() }) && paying.iter().any(|&(_, pays)| pays != Term::FALSE) {
             continue;
         }
-        let found = search.find(Goal::new(entry, CONDUCT).even_if_unreached(!search.has_mentioned(site)), |story| {
-            story.endow(search.system.entries[entry].target);
-            let transaction = story.send(CONDUCT, entry);
-            story.prefer(transaction.term(terms.all(search.payouts(path).map(|payment| payment.amount))));
-            story.require(transaction.takes(index))
-        });
-        search.report(found, |_| candidate(Rerolled { entropy: draws.drawn, deployment: None }, site));
+        // From a winning call almost any other block loses, while the reverse may take more tries than are made.
+        for paths in [paying, suspect.paths.clone()] {
+            let found =
+                search.find(Goal::new(suspect.entry, CONDUCT).even_if_unreached(!search.has_mentioned(suspect.site)), |story| {
+                    (!search.has_reported(suspect.site)).then(|| story.endow(suspect.target))?;
+                    let transaction = story.send(CONDUCT, suspect.entry);
+                    // A draw between two players shows only if they are two.
+                    story.prefer(search.terms.both(search.is_hostile(transaction.sender()), story.attacker_is_new()));
+                    story.prefer(transaction.takes_any(&suspect.provided(search, |path| pays(path, NOTICEABLE))));
+                    story.require(transaction.takes_any(&paths))
+                });
+            search.report(found, |_| candidate(Rerolled { entropy: suspect.kind, deployment: None }, suspect.site));
+        }
     }
+    expired_hashes(search);
+}
+
+fn in_constructors(search: &Search) {
+    let genesis = &search.system.genesis;
+    for (nth, deployment) in
+        genesis.deployments.iter().enumerate().filter(|(_, deployment)| genesis.is_scanned(deployment.address))
+    {
+        if let Some((site, entropy)) = deployment.paths.iter().find_map(|path| draw(search, path, &genesis.block)) {
+            search.report(search.deployment(), |_| candidate(Rerolled { entropy, deployment: Some(nth) }, site));
+        }
+    }
+}
+
+fn draw(search: &Search, path: &Path, block: &Block) -> Option<(Site, Entropy)> {
+    let mut draws = Draws::new(search, path, block);
+    draws.drawn = draws.drawn.with(stored_seed(search, path, &draws));
+    draws.site(search, path, block).filter(|_| draws.drawn.any()).map(|site| (site, draws.drawn))
 }
 
 fn candidate(claim: Rerolled, site: Site) -> Candidate {
@@ -92,7 +98,7 @@ fn stored_seed(search: &Search, path: &Path, draws: &Draws) -> Entropy {
         };
         search
             .acting_paths()
-            .any(|(_, later)| search.payouts(later).next().is_some() && search.mentions(deciders(search, later), draws_on_it))
+            .any(|(_, later)| search.payouts(later).next().is_some() && search.mentions(search.deciders(later), draws_on_it))
     };
     let seeds = path.stores().filter(|write| {
         draws.of(write.value).scrambled && terms.value(write.cell.key).is_some() && is_drawn_on(write.cell, write.value)
@@ -147,14 +153,10 @@ impl Judge for Rerolled {
             Some(nth) => (scenario.blank().after(scenario.deployments.get(..nth)?)?, scenario.deployments.get(nth)?),
             None => scenario.up_to_last().map(|(engine, [last])| (engine, last))?,
         };
-        let (paid, outcome) = (payouts(&engine, step, names), engine.clone().run(step));
+        let (paid, outcome) = (Payouts::of(&engine, step, names), engine.clone().run(step));
         (1..=REROLLS).find_map(|nth| {
             let other = Step { block: self.other_block(step.block, nth), ..step.clone() };
-            let difference = paid
-                .iter()
-                .zip(payouts(&engine, &other, names))
-                .find_map(|(ours, theirs)| ours.excess_over(&theirs).or(theirs.excess_over(ours)));
-            let text = match difference {
+            let text = match paid.difference(&Payouts::of(&engine, &other, names)) {
                 Some(amount) => {
                     format!("with other block values, the last call pays {} differently", names.amount(scenario, amount))
                 }
@@ -169,21 +171,21 @@ impl Judge for Rerolled {
 }
 
 /// A bet on a later block's hash is fair, until the block is so old that its hash reads as zero.
-fn expired_hash(search: &Search, index: usize, path: &Path) {
-    let (terms, entry, caller) = (search.terms, search.entry_of(index), search.system.template.caller);
-    for event in path.events.iter().filter(|_| search.payouts(path).next().is_some()) {
-        let &Event::Observe { site, value, argument: Some(number) } = event else { continue };
-        let decides = search.mentions(deciders(search, path), |term| hashed_block(search, term) == Some(number));
-        if !decides || search.reads([number]).is_empty() || search.has_reported(site) {
-            continue;
-        }
-        let found = search.find(Goal::new(entry, CONDUCT), |story| {
-            story.endow(search.system.entries[entry].target);
-            let attack = story.send(CONDUCT.by_attacker(), entry);
-            let wins = terms.any(search.payouts(path).map(|payment| terms.both(terms.eq(payment.to, caller), payment.amount)));
-            story.require(attack.takes_any([(index, terms.both(terms.not(value), wins))]))
+fn expired_hashes(search: &Search) {
+    let terms = search.terms;
+    let settlement = |path: &Path, event: &Event| {
+        let &Event::Observe { site, value, argument: Some(number) } = event else { return None };
+        let is_stored = path.commits() && !search.reads([number]).is_empty();
+        let decides = is_stored && search.mentions(search.deciders(path), |term| hashed_block(search, term) == Some(number));
+        decides.then(|| (site, (), terms.both(terms.not(value), search.pays(path, |to| search.is_hostile(to), U256::ONE))))
+    };
+    for suspect in search.suspects(|path| path.events.iter().filter_map(move |event| settlement(path, event))) {
+        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
+            story.endow(suspect.target);
+            let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
+            story.require(attack.takes_any(&suspect.paths))
         });
-        let message = "settles on a block hash that reads as zero after 256 blocks";
+        let (site, message) = (suspect.site, "settles on a block hash that reads as zero after 256 blocks");
         search.report(found, |_| Candidate::new(ExpiredHash { site }, site, message, "zero, if the attacker waits"));
     }
 }

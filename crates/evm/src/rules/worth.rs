@@ -148,7 +148,7 @@ impl<'a> Measure<'a> {
         tokens.sort_unstable();
         tokens.dedup();
         let getters = (0..system.entries.len()).filter(|&entry| system.entries[entry].selector == Some(selectors::BALANCE_OF));
-        let balances = getters.map(|entry| story.draft(Conduct::ORDINARY.by(Senders::Only(cast::USER)), Some(entry))).collect();
+        let balances = getters.map(|entry| story.draft(Conduct::ORDINARY.by(Senders::Only(cast::USER)), entry)).collect();
         Self { stage, accounts: accounts.to_vec(), tokens, balances, booked: Vec::new() }
     }
 

@@ -44,6 +44,8 @@ pub struct Conduct {
     pub modest: bool,
     /// Those in charge pass ordinary numbers, and the user no zeros.
     pub typical: bool,
+    /// In a prefix, no honest transaction follows one of the attacker's.
+    pub honest_first: bool,
     /// The path may destroy a contract or hand over to unknown code, after which nothing can follow.
     pub ends_story: bool,
 }
@@ -59,6 +61,7 @@ impl Conduct {
         refusals: false,
         modest: false,
         typical: false,
+        honest_first: false,
         ends_story: false,
     };
     /// The attacker is a customer like any other.

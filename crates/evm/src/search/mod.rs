@@ -5,6 +5,7 @@ mod realise;
 mod report;
 mod stage;
 mod story;
+mod suspect;
 mod transaction;
 
 pub use conduct::{Conduct, Senders, Trust};
@@ -12,6 +13,7 @@ pub use realise::CURVE_ORDER;
 pub use report::Candidate;
 pub use stage::Stage;
 pub use story::{LONGEST_WAIT_YEARS, Story, Tx};
+pub use suspect::Suspect;
 pub use transaction::State;
 
 use crate::gaps::{Gap, Gaps};
@@ -90,7 +92,8 @@ pub struct Search<'a> {
     pub sources: &'a Sources<'a>,
     pub settings: &'a Settings,
     page: &'static RulePage,
-    effort: u64,
+    /// A question that is too hard is split into cases, which takes much more work.
+    by_cases: bool,
     /// For each conduct, the stories of 0, 1, 2... arbitrary transactions.
     prefixes: RefCell<FxHashMap<Conduct, Vec<Story<'a>>>>,
 
@@ -112,10 +115,10 @@ impl<'a> Search<'a> {
         sources: &'a Sources<'a>,
         settings: &'a Settings,
         page: &'static RulePage,
-        effort: u64,
+        by_cases: bool,
     ) -> Self {
         let (prefixes, findings, gaps) = Default::default();
-        Self { stage, sources, settings, page, effort, prefixes, findings, gaps }
+        Self { stage, sources, settings, page, by_cases, prefixes, findings, gaps }
     }
 
     pub fn finish(self) -> (Vec<Finding>, Gaps) {
@@ -203,7 +206,14 @@ impl<'a> Search<'a> {
         let mut gave_up = None;
         for attempt in [longest].into_iter().chain(open) {
             let share = self.solver.budget.work_left() / QUESTION_SHARE / if gave_up.is_some() { QUESTION_SHARE } else { 1 };
-            match self.solver.solve(&attempt.0.required, Effort::Steps(share.min(SOLVER_STEPS * self.effort))) {
+            let steps = share.min(SOLVER_STEPS * u64::from(self.settings.effort));
+            let answer = match self.solver.solve(&attempt.0.required, Effort::Steps(steps)) {
+                Answer::Unknown(_) if self.by_cases && gave_up.is_none() => {
+                    self.solver.solve_by_cases(&attempt.0.required, &attempt.0.selectors, 4 * steps)
+                }
+                answer => answer,
+            };
+            match answer {
                 Answer::Sat(model) => return self.found(goal, attempt, model, None),
                 Answer::NeedsPreimage(model) => return self.found(goal, attempt, model, Some(Doubt::NeedsPreimage)),
                 Answer::Unsat if gave_up.is_none() => return None,

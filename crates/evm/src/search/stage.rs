@@ -2,9 +2,9 @@
 
 use super::Conduct;
 use crate::cast;
-use crate::machine::{Asset, Cell, Event, Footprint, Meaning, OutsideCall, Payment, Space, ValueKind, selectors};
+use crate::machine::{Asset, Cell, Event, Footprint, Function, Meaning, OutsideCall, Payment, Space, ValueKind, selectors};
 use crate::summary::{Path, System};
-use alloy_primitives::Address;
+use alloy_primitives::{Address, U256};
 use indenture_solver::{Exhausted, Solver};
 use indenture_term::{Memo, Op, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,34 +62,48 @@ impl<'a> Stage<'a> {
     /// Ranges then carry the cap along, and show for instance that moving tokens about can't make a balance wrap.
     pub fn capped(&self, path: usize, term: Term) -> Term {
         let terms = self.terms;
-        let caps = || {
-            let mut caps = FxHashMap::default();
-            for condition in self.path(path).conditions() {
-                let Some((cap, number)) = terms.unary(Op::Not, condition).and_then(|exceeds| terms.binary(Op::Lt, exceeds))
-                else {
-                    continue;
-                };
-                let is_room = terms.range(cap).low.bit_len() > SAFE_BITS
-                    || terms.binary(Op::Sub, cap).is_some_and(|(max, _)| terms.value(max).is_some());
-                if terms.range(number).high.bit_len() > SAFE_BITS
-                    && !is_room
-                    && self.mentions([number], |term| self.is_argument(term))
-                    && Cell::read_by(terms, number).is_none()
-                {
-                    let so_far = caps.get(&number).copied().unwrap_or(number);
-                    caps.insert(number, terms.monus(cap, terms.monus(cap, so_far)));
-                    caps.extend([condition, terms.monus(cap, number)].map(|kept| (kept, kept)));
-                }
-            }
-            Rc::new(Memo::new(caps))
-        };
-        let caps = self.bounds.borrow_mut().entry(path).or_insert_with(caps).clone();
+        let caps = self.bounds.borrow_mut().entry(path).or_insert_with(|| Rc::new(self.caps(self.path(path)))).clone();
         let is_uncapped = caps.borrow().is_empty();
         if is_uncapped { term } else { terms.substitute(term, &*caps) }
     }
 
+    fn caps(&self, path: &Path) -> Memo {
+        let (terms, mut caps) = (self.terms, FxHashMap::default());
+        for condition in path.conditions() {
+            let Some((cap, number)) = terms.unary(Op::Not, condition).and_then(|exceeds| terms.binary(Op::Lt, exceeds)) else {
+                continue;
+            };
+            let is_wide = terms.range(number).high.bit_len() > SAFE_BITS && Cell::read_by(terms, number).is_none();
+            if is_wide && !self.is_carry(terms.not(condition)) && self.mentions([number], |term| self.is_argument(term)) {
+                let earlier = Memo::new(caps.clone());
+                let [low_cap, low_number] = [cap, number].map(|term| terms.substitute(term, &earlier));
+                let rest = terms.monus(low_cap, low_number);
+                caps.extend([
+                    (number, terms.monus(low_cap, rest)),
+                    (terms.monus(cap, number), rest),
+                    (condition, terms.le(low_number, low_cap)),
+                ]);
+            }
+        }
+        Memo::new(caps)
+    }
+
+    /// Whether the condition says that a sum or a product wraps.
+    pub fn is_carry(&self, condition: Term) -> bool {
+        let terms = self.terms;
+        let is_room = |room: Term| {
+            terms.range(room).low.bit_len() > SAFE_BITS
+                || terms.binary(Op::Sub, room).is_some_and(|(max, _)| terms.value(max) == Some(U256::MAX))
+        };
+        terms.op(condition) == Op::MulWraps || terms.binary(Op::Lt, condition).is_some_and(|(room, _)| is_room(room))
+    }
+
     pub fn address(&self, address: Address) -> Term {
         self.terms.constant(cast::word(address))
+    }
+
+    pub fn has_code(&self, account: Term) -> Term {
+        Function::HasCode.apply(self.terms, &[account])
     }
 
     pub fn meaning(&self, term: Term) -> Option<Meaning> {
@@ -214,6 +228,25 @@ impl<'a> Stage<'a> {
     /// Payments other than what the sender pays in.
     pub fn payouts<'p>(&self, path: &'p Path) -> impl Iterator<Item = &'p Payment> {
         path.payments().filter(|payment| payment.from != self.system.template.caller)
+    }
+
+    /// Whether the path pays out at least `least` to an account for which `is_payee` holds.
+    pub fn pays(&self, path: &Path, is_payee: impl Fn(Term) -> Term, least: U256) -> Term {
+        let terms = self.terms;
+        terms.any(
+            self.payouts(path).map(|payment| terms.both(is_payee(payment.to), terms.le(terms.constant(least), payment.amount))),
+        )
+    }
+
+    /// What the path's course and effects hang on.
+    pub fn deciders(&self, path: &Path) -> Vec<Term> {
+        let stores = path.stores().flat_map(|write| [write.cell.key, write.value]);
+        path.conditions().chain(stores).chain(self.payouts(path).flat_map(|payment| [payment.to, payment.amount])).collect()
+    }
+
+    /// The parts that the terms are computed from, as opposed to those that only pick a cell.
+    pub fn ingredients(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        self.parts(roots, |term| !matches!(self.terms.op(term), Op::Apply { .. } | Op::Hash { .. }))
     }
 
     pub fn takes_payment(&self, path: &Path) -> bool {

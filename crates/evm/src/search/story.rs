@@ -3,7 +3,7 @@
 use super::transaction::{Choice, Inputs, State, Transaction};
 use super::{Conduct, Senders, Stage};
 use crate::cast;
-use crate::machine::{Cell, Event, Function, Meaning, Space};
+use crate::machine::{Cell, Event, Meaning, Space};
 use crate::summary::{Path, writes};
 use alloy_primitives::{Address, U256};
 use indenture_term::{Range, Term};
@@ -49,6 +49,8 @@ pub struct Story<'a> {
     pub(super) required: Vec<Term>,
     /// Met where they can be, to make the trace tell more.
     pub(super) preferred: Vec<Term>,
+    /// Which function each arbitrary transaction calls.
+    pub(super) selectors: Vec<Term>,
     timestamp: Term,
     number: Term,
     fork: SpecId,
@@ -71,7 +73,7 @@ impl<'a> Story<'a> {
             ),
             false => (State::First, genesis.block.timestamp, genesis.block.number),
         };
-        Self { stage, state, scenes: Vec::new(), required, preferred: Vec::new(), timestamp, number, fork }
+        Self { stage, state, scenes: Vec::new(), required, preferred: Vec::new(), selectors: Vec::new(), timestamp, number, fork }
     }
 
     /// `None` if the condition is plainly false.
@@ -110,7 +112,7 @@ impl<'a> Story<'a> {
         let accounts = senders.into_iter().map(|sender| stage.address(sender));
         let sender = accounts.reduce(|earlier, next| terms.ite(flag(), next, earlier)).unwrap_or(Term::ZERO);
         // Before EIP-7702 an account with code needs another to start its transactions.
-        let has_code = Function::HasCode.apply(terms, &[stage.address(cast::ATTACKER)]);
+        let has_code = stage.has_code(stage.address(cast::ATTACKER));
         let indirect = if self.fork.is_enabled_in(SpecId::PRAGUE) { terms.both(flag(), has_code) } else { has_code };
         let origin = terms.ite(
             terms.both(terms.eq(sender, stage.address(cast::ATTACKER)), indirect),
@@ -129,13 +131,14 @@ impl<'a> Story<'a> {
     }
 
     /// A transaction on the current state that isn't yet part of the story.
-    pub fn draft(&self, conduct: Conduct, entry: Option<usize>) -> Tx<'a> {
-        Transaction::new(self.stage, self.state.clone(), self.inputs(conduct), self.choice(entry), conduct, false)
+    pub fn draft(&self, conduct: Conduct, entry: usize) -> Tx<'a> {
+        Transaction::new(self.stage, self.state.clone(), self.inputs(conduct), Choice::Entry(entry), conduct, false)
     }
 
-    fn choice(&self, entry: Option<usize>) -> Choice {
-        let none = U256::from(self.stage.system.entries.len());
-        entry.map_or_else(|| Choice::Any(self.stage.terms.variable(Range::up_to(none), none)), Choice::Entry)
+    /// The same, to any entry.
+    pub fn draft_any(&self, conduct: Conduct) -> Tx<'a> {
+        let chosen = self.stage.terms.variable(Range::up_to(U256::from(self.stage.system.entries.len())), U256::ZERO);
+        Transaction::new(self.stage, self.state.clone(), self.inputs(conduct), Choice::Any(chosen), conduct, false)
     }
 
     /// Adds a transaction that was drafted on the current state.
@@ -148,7 +151,7 @@ impl<'a> Story<'a> {
     /// Waits, and sends a transaction to the entry.
     pub fn send(&mut self, conduct: Conduct, entry: usize) -> Tx<'a> {
         self.wait();
-        self.add(self.draft(conduct, Some(entry)))
+        self.add(self.draft(conduct, entry))
     }
 
     /// Waits, and lets anything or nothing happen. The honest and the attacker get inputs of their own, so that
@@ -163,6 +166,11 @@ impl<'a> Story<'a> {
             vec![conduct]
         };
         let before = self.state.clone();
+        if let Some(&previous) = self.selectors.last().filter(|_| conduct.honest_first) {
+            let is_honest = |chosen: Term| terms.lt(chosen, terms.number(entries));
+            self.required.push(terms.implies(is_honest(chosen), is_honest(previous)));
+        }
+        self.selectors.push(chosen);
         for (side, conduct) in sides.into_iter().enumerate() {
             let choice = Choice::Any(terms.sub(chosen, terms.number(side * entries)));
             let transaction = Transaction::new(self.stage, before.clone(), self.inputs(conduct), choice, conduct, false);
@@ -170,6 +178,16 @@ impl<'a> Story<'a> {
             self.state = transaction.after();
             self.scenes.push(Scene::Optional(transaction));
         }
+    }
+
+    /// Whether the attacker has sent none of the arbitrary transactions.
+    pub fn attacker_is_new(&self) -> Term {
+        let (terms, entries) = (self.stage.terms, self.stage.system.entries.len());
+        terms.all(
+            self.selectors.iter().map(|&chosen| {
+                terms.either(terms.lt(chosen, terms.number(entries)), terms.eq(chosen, terms.number(2 * entries)))
+            }),
+        )
     }
 
     /// Gives the contract any amount of other people's ether, and returns the amount.
@@ -198,7 +216,7 @@ impl<'a> Story<'a> {
     ) -> Option<(Tx<'a>, Tx<'a>)> {
         let (stage, terms) = (self.stage, self.stage.terms);
         self.wait();
-        let outer = self.draft(conduct, Some(entry));
+        let outer = self.draft(conduct, entry);
         let split = (0..path.events.len()).filter(|&index| matches!(path.events[index], Event::Call(_))).nth(call)?;
         let written = |events: &[Event]| writes(events).map(|write| (outer.cell(write.cell), outer.term(write.value))).collect();
         let callee = outer.term(path.calls().nth(call)?.callee);
@@ -217,9 +235,8 @@ impl<'a> Story<'a> {
         let inner = Transaction::new(stage, during, inputs, Choice::Entry(inner_entry), conduct.by(Senders::Hostile), true);
         outer.resumed.set(inner.after()).ok()?;
 
-        let has_code = |account: Term| Function::HasCode.apply(terms, &[account]);
         let accepted = outer.term(path.calls().nth(call)?.succeeded);
-        self.required.extend([reaches_attacker, accepted, has_code(callee), has_code(inner.sender())]);
+        self.required.extend([reaches_attacker, accepted, stage.has_code(callee), stage.has_code(inner.sender())]);
         let conditions = path.conditions().chain(std::iter::once_with(|| stage.admits(conduct, entry, path)));
         self.require(terms.all(conditions.map(|condition| outer.term(condition))))?;
         self.state = inner.after().with(written(&path.events[split..]));

@@ -191,16 +191,20 @@ impl<'a> Transaction<'a> {
     }
 
     /// Whether it takes one of the paths, with the condition that goes with that path.
-    pub fn takes_any(&self, paths: impl IntoIterator<Item = (usize, Term)>) -> Term {
+    pub fn takes_any(&self, paths: &[(usize, Term)]) -> Term {
         let terms = self.stage.terms;
-        let with = |(path, condition): (usize, Term)| {
+        let with = |&(path, condition): &(usize, Term)| {
             terms.all([self.takes(path)].into_iter().chain(std::iter::once_with(|| self.on_path(path, condition))))
         };
-        terms.any(paths.into_iter().map(with))
+        terms.any(paths.iter().map(with))
     }
 
     pub fn takes_one_of(&self, paths: impl IntoIterator<Item = usize>) -> Term {
-        self.takes_any(paths.into_iter().map(|path| (path, Term::TRUE)))
+        self.stage.terms.any(paths.into_iter().map(|path| self.takes(path)))
+    }
+
+    pub fn commits_in(&self, entry: usize) -> Term {
+        self.takes_one_of(self.stage.system.paths(entry).filter(|(_, path)| path.commits()).map(|(index, _)| index))
     }
 
     /// Whether it calls this entry, commits, and has an effect.

@@ -3,6 +3,7 @@
 use crate::machine::{
     Cell, Ending, Event, Function, Guard, Machine, OutsideCall, Payment, Site, Space, Wrap, WrapKind, Write, hashed_root,
 };
+use alloy_primitives::Address;
 use indenture_solver::Facts;
 use indenture_term::{Memo, Op, Substitution, Term, Terms};
 use rustc_hash::FxHashSet;
@@ -61,8 +62,19 @@ impl Path {
         self.events.iter().filter_map(|event| if let Event::Wrap(wrap) = event { Some(wrap) } else { None })
     }
 
-    pub fn self_destruct(&self) -> Option<Site> {
-        self.events.iter().find_map(|event| if let Event::SelfDestruct { site, .. } = event { Some(*site) } else { None })
+    /// Where the path destroys a contract, and which.
+    pub fn self_destruct(&self) -> Option<(Site, Address)> {
+        self.events
+            .iter()
+            .find_map(|event| if let Event::SelfDestruct { site, account } = event { Some((*site, *account)) } else { None })
+    }
+
+    /// Where the path reads this value of the block or the transaction, as near as can be to `near`.
+    pub fn observation(&self, observed: Term, near: Site) -> Option<Site> {
+        let site = |event: &Event| {
+            if let Event::Observe { site, value, .. } = event { (*value == observed).then_some(*site) } else { None }
+        };
+        self.events.iter().filter_map(site).min_by_key(|site| (site.code != near.code, site.pc.abs_diff(near.pc)))
     }
 
     /// The same path with every term changed.

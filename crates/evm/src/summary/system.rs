@@ -4,7 +4,7 @@ use super::{Path, Template};
 use crate::cast;
 use crate::gaps::{Gap, Gaps};
 use crate::genesis::Genesis;
-use crate::machine::{Bytes, Cell, Footprint, Meaning, Space};
+use crate::machine::{Bytes, Cell, Footprint, Meaning, Space, World};
 use alloy_primitives::Address;
 use indenture_report::Coverage;
 use indenture_solver::Budget;
@@ -111,7 +111,11 @@ impl System {
             // a proxy that came without its storage, is a part of the contract that is missing.
             let is_missing = |callee: Term| match terms.value(system.genesis.at_first(terms, callee)).map(cast::address) {
                 Some(Address::ZERO) => !system.genesis.placed.is_empty(),
-                Some(address) => !system.genesis.parties.contains(&address) && !cast::PEOPLE.contains(&address),
+                Some(address) => {
+                    system.genesis.code(address).is_none()
+                        && !system.genesis.parties.contains(&address)
+                        && !cast::PEOPLE.contains(&address)
+                }
                 None => false,
             };
             if summary.path.calls().any(|call| call.delegated && is_missing(call.callee)) {

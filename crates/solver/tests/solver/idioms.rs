@@ -61,4 +61,5 @@ fn selections(terms: &Terms, [x, y, z]: [Term; 3]) {
     terms.ite(less, x, terms.ite(z, x, y));
     terms.either(less, terms.not(less));
     terms.not(terms.make(Op::Or, &[x, y]));
+    terms.make(Op::And, &[terms.make(Op::Or, &[x, y]), y]);
 }
