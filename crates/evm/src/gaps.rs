@@ -54,6 +54,10 @@ impl Gaps {
         self.0.is_empty()
     }
 
+    pub fn has(&self, gap: &Gap) -> bool {
+        self.0.contains_key(gap)
+    }
+
     pub fn want_only_effort(&self) -> bool {
         self.0.keys().all(|gap| matches!(gap, Gap::Work | Gap::TooHard))
     }

@@ -9,6 +9,7 @@ mod gaps;
 mod genesis;
 pub mod input;
 pub mod machine;
+mod passes;
 mod replay;
 mod rules;
 mod scan;

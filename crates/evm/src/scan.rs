@@ -4,35 +4,22 @@ use crate::explore::{LOOP_BOUND, SAMPLES, TIGHT_LOOP_BOUND};
 use crate::gaps::Gaps;
 use crate::genesis::Deployer;
 use crate::input::Bundle;
+use crate::passes::Passes;
 use crate::rules::{RULES, Rule};
-use crate::search::{LONGEST_WAIT_YEARS, Search, Stage};
+use crate::search::LONGEST_WAIT_YEARS;
 use crate::source::Sources;
 use crate::summary::calldata::SHAPES;
 use crate::summary::{System, summarise};
 use crate::{Settings, Subject, cast};
-use indenture_report::{Finding, Severity, Statistics, Status, SubjectResult};
+use indenture_report::{Statistics, Status, SubjectResult};
 use indenture_solver::{Budget, Solver, Workers};
 use indenture_term::Terms;
-use rayon::prelude::*;
+
 use std::cmp::Reverse;
 use std::time::Instant;
 
 /// Summaries may take one part in this many of the budget, so that the rules get their turn.
 const SUMMARY_SHARE: usize = 2;
-/// At the least effort. It is about a second.
-const WORK_PER_RULE: u64 = 16_000_000;
-/// At the least effort. They take about 250 MB.
-const TERMS_PER_RULE: usize = 1_000_000;
-/// Rules that fell short are run again with this many times the work.
-const SECOND_EFFORT: u64 = 10;
-
-struct Searched {
-    rule: &'static Rule,
-    findings: Vec<Finding>,
-    gaps: Gaps,
-    queries: u64,
-    work: u64,
-}
 
 /// Searches for attacks on the subject. The caller fills in `input` and `subject`, and an empty `Location::file`.
 pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &Workers) -> SubjectResult {
@@ -57,47 +44,14 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
     let mut solver_queries = solver.queries();
     budget.spend(share.spent());
 
-    let (frozen, sources) = (terms.freeze(), Sources::new(bundle, &system.genesis.ran));
+    let passes =
+        Passes { terms: terms.freeze(), system: &system, sources: Sources::new(bundle, &system.genesis.ran), settings, workers };
     let is_chosen = |rule: &&Rule| {
         !system.entries.is_empty() && (settings.rules.is_empty() || settings.rules.iter().any(|id| id == rule.page.id))
     };
     let rules: Vec<&Rule> = RULES.into_iter().filter(is_chosen).collect();
-    // Each rule has its own terms and its own part of the work, so the report doesn't depend on the scheduling.
-    let run = |rules: &[&'static Rule], is_second_try: bool| -> Vec<Searched> {
-        let effort = u64::from(settings.effort) * if is_second_try { SECOND_EFFORT } else { 1 };
-        let budgets = vec![budget.part(rules.len()).at_most(WORK_PER_RULE * effort); rules.len()];
-        let search = |(rule, budget): (&&'static Rule, Budget)| {
-            let (terms, started) = (frozen.extend(), Instant::now());
-            let solver = Solver::new(&terms, workers, &budget);
-            let stage = Stage::new(&terms, &system, &solver, TERMS_PER_RULE * settings.effort as usize);
-            let search = Search::new(&stage, &sources, settings, &rule.page, is_second_try);
-            (rule.search)(&search);
-            tracing::debug!("{} took {:.1?} and {} queries", rule.page.id, started.elapsed(), solver.queries());
-            let (findings, gaps) = search.finish();
-            Searched { rule, findings, gaps, queries: solver.queries(), work: budget.spent() }
-        };
-        let searched: Vec<Searched> = rules.par_iter().zip(budgets).with_max_len(1).map(search).collect();
-        budget.spend(searched.iter().map(|searched| searched.work).sum());
-        searched
-    };
-    let mut searched = run(&rules, false);
-    // More effort is spent only where it can turn "inconclusive" into an answer.
-    let is_undecided = searched.iter().flat_map(|searched| &searched.findings).all(|finding| finding.severity < Severity::Medium);
-    let short: Vec<&Rule> = searched.iter().filter(|searched| !searched.gaps.is_empty()).map(|searched| searched.rule).collect();
-    if is_undecided
-        && gaps.is_empty()
-        && searched.iter().all(|searched| searched.gaps.want_only_effort())
-        && budget.check().is_ok()
-    {
-        for mut again in run(&short, true) {
-            if let Some(first) = searched.iter_mut().find(|first| first.rule.page.id == again.rule.page.id) {
-                again.queries += first.queries;
-                *first = again;
-            }
-        }
-    }
     let mut findings = Vec::new();
-    for searched in searched {
+    for searched in passes.run(&rules, &budget, gaps.is_empty()) {
         findings.extend(searched.findings);
         gaps.absorb(searched.gaps);
         solver_queries += searched.queries;

@@ -30,25 +30,27 @@ pub static RULE: Rule = Rule {
 const CONDUCT: Conduct = Conduct { wraps: true, ..Conduct::STRICT };
 
 fn search(search: &Search) {
-    let committing = search.scanned_paths().filter(|(_, path)| path.commits());
-    let guarded = grouped(committing.flat_map(|(index, path)| roles(search, path).into_iter().map(move |role| (role, index))));
-    for (role, paths) in &guarded {
+    let committing = || search.scanned_paths().filter(|(_, path)| path.commits());
+    let roles = roles(search, committing().map(|(_, path)| path));
+    for &role in &roles {
         // A role that nobody has at first is told from a seat that is open to all by what it allows.
-        let is_held = is_held_at_first(search, *role);
-        let matters = |&index: &usize| is_held && search.path(index).acts() || is_powerful(search, search.path(index), *role);
-        let opened: Vec<usize> = paths.iter().copied().filter(matters).collect();
+        let is_held = is_held_at_first(search, role);
+        let settings = if is_held { Vec::new() } else { settings(search, role) };
+        let matters = |path: &Path| if is_held { path.acts() } else { is_powerful(search, path, role, &settings) };
+        let opened: Vec<usize> =
+            committing().filter(|(_, path)| role.guards(path) && matters(path)).map(|(index, _)| index).collect();
         if !opened.is_empty() {
-            takeovers(search, *role, &opened);
+            takeovers(search, role, &opened);
         }
     }
-    idle_owners(search, &guarded.iter().map(|(role, _)| role.cell).collect::<Vec<_>>());
+    idle_owners(search, &roles.iter().map(|role| role.cell).collect::<Vec<_>>());
 }
 
 fn takeovers(search: &Search, role: Role, opened: &[usize]) {
     // A role that passes on after a time does so by the contract's rules.
     let is_timed = |path: &Path| search.mentions(path.conditions(), |term| term == search.system.template.block.timestamp);
     let grant = |&index: &usize| {
-        let path = Some(search.path(index)).filter(|path| !roles(search, path).contains(&role) && !is_timed(path))?;
+        let path = Some(search.path(index)).filter(|path| !role.guards(path) && !is_timed(path))?;
         Some(((search.entry_of(index), path.stores().filter(|write| search.may_be(write.cell, role.cell)).last()?.site), index))
     };
     for ((entry, site), granting) in grouped(search.writers(role.cell).iter().filter_map(grant)) {
@@ -82,31 +84,34 @@ fn tell(story: &mut Story, role: Role, entry: usize, granting: &[usize], opened:
     story.require(using.takes_any(&opened.iter().map(|&path| (path, has_effect(stage.path(path)))).collect::<Vec<_>>()))
 }
 
-/// Whether the path can end the contract, run code in it, empty it, or change what others' calls depend on.
-fn is_powerful(search: &Search, path: &Path, role: Role) -> bool {
+/// The cells that it takes an office, and no mere seat, to set: the office itself, and what others' calls depend on.
+fn settings(search: &Search, role: Role) -> Vec<Cell> {
+    if !role.single || is_seat(search, role) {
+        return Vec::new();
+    }
+    let others = search.acting_paths().filter(|(_, path)| !role.guards(path)).flat_map(|(_, path)| search.deciders(path));
+    [vec![role.cell], search.distinct(search.reads(others))].concat()
+}
+
+/// Whether the path can end the contract, run code in it, empty it, or change a setting.
+fn is_powerful(search: &Search, path: &Path, role: Role, settings: &[Cell]) -> bool {
     let is_balance = |term: Term| Cell::read_by(search.terms, term).is_some_and(|(cell, _)| cell.space != Space::Storage);
     let is_own = |cell: Cell| search.is_keyed_by_caller(cell) && cell != role.cell;
     let takes_at_will = search.payouts(path).any(|payment| search.is_argument(payment.amount) || is_balance(payment.amount))
         && !search.reads(search.deciders(path)).into_iter().any(is_own);
-    let binds_others = |cell: Cell| {
-        let mut others = search.acting_paths().filter(|(_, other)| !roles(search, other).contains(&role));
-        cell == role.cell || others.any(|(_, other)| search.overlap(&[cell], &search.reads(search.deciders(other))))
-    };
     let is_setting = |write: &Write| {
         let is_chosen = search.ingredients([write.value]).into_iter().any(|term| search.is_argument(term));
-        is_chosen && !search.is_keyed_by_caller(write.cell) && binds_others(write.cell)
+        is_chosen && !search.is_keyed_by_caller(write.cell) && search.overlap(&[write.cell], settings)
     };
     let ends_or_replaces = path.self_destruct().is_some() || path.calls().any(|call| call.delegated);
-    ends_or_replaces || takes_at_will || role.single && !is_seat(search, role) && path.stores().any(is_setting)
+    ends_or_replaces || takes_at_will || path.stores().any(is_setting)
 }
 
 /// A variable that is emptied for the next comer, by someone else or along with a payment.
 fn is_seat(search: &Search, role: Role) -> bool {
     let terms = search.terms;
     let empties = |write: &Write| write.cell == role.cell && terms.slice(write.value, 0, 160) == Term::ZERO;
-    let vacates = |path: &Path| {
-        path.stores().any(empties) && (!roles(search, path).contains(&role) || search.payouts(path).next().is_some())
-    };
+    let vacates = |path: &Path| path.stores().any(empties) && (!role.guards(path) || search.payouts(path).next().is_some());
     search.writers(role.cell).iter().any(|&path| vacates(search.path(path)))
 }
 

@@ -1,9 +1,11 @@
 //! Guards that let only certain senders through.
 
+use crate::cast;
 use crate::machine::{Cell, Space};
-use crate::search::Stage;
+use crate::search::{Senders, Stage};
 use crate::summary::Path;
 use indenture_term::{Memo, Op, Term};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Role {
@@ -14,8 +16,16 @@ pub struct Role {
     pub single: bool,
 }
 
-pub fn roles(stage: &Stage, path: &Path) -> Vec<Role> {
-    path.conditions().filter_map(|condition| role(stage, condition)).collect()
+impl Role {
+    pub fn guards(&self, path: &Path) -> bool {
+        path.conditions().any(|condition| condition == self.condition)
+    }
+}
+
+/// Each role that guards any of the paths.
+pub fn roles<'p>(stage: &Stage, paths: impl IntoIterator<Item = &'p Path>) -> Vec<Role> {
+    let conditions: BTreeSet<Term> = paths.into_iter().flat_map(Path::conditions).collect();
+    conditions.into_iter().filter_map(|condition| role(stage, condition)).collect()
 }
 
 /// Whether the path is closed to an ordinary user at first, and open to someone in charge.
@@ -24,7 +34,7 @@ pub fn is_privileged(stage: &Stage, path: &Path) -> bool {
     let is_fixed_sender = |condition: Term| {
         stage.terms.binary(Op::Eq, condition).is_some_and(|(a, b)| a == caller && stage.terms.value(b).is_some())
     };
-    path.conditions().any(is_fixed_sender) || roles(stage, path).into_iter().any(|role| is_held_at_first(stage, role))
+    path.conditions().any(is_fixed_sender) || roles(stage, [path]).into_iter().any(|role| is_held_at_first(stage, role))
 }
 
 pub fn is_held_at_first(stage: &Stage, role: Role) -> bool {
@@ -34,7 +44,7 @@ pub fn is_held_at_first(stage: &Stage, role: Role) -> bool {
             terms.substitute(role.condition, &Memo::new([(system.template.caller, stage.address(sender))].into_iter().collect()));
         system.genesis.at_first(terms, condition) == Term::TRUE
     };
-    stage.senders(crate::search::Senders::Honest).into_iter().any(holds) && !holds(crate::cast::ATTACKER)
+    stage.senders(Senders::Honest).into_iter().any(holds) && !holds(cast::ATTACKER)
 }
 
 fn role(stage: &Stage, condition: Term) -> Option<Role> {
@@ -64,8 +74,5 @@ fn holds_amounts(stage: &Stage, cell: Cell) -> bool {
     };
     let writers = stage.writers(cell);
     let writes = writers.iter().flat_map(|&path| stage.path(path).stores()).filter(|write| stage.may_be(write.cell, cell));
-    terms
-        .reachable(writes.map(|write| write.value), |term| !matches!(terms.op(term), Op::Apply { .. }))
-        .into_iter()
-        .any(is_amount)
+    stage.ingredients(writes.map(|write| write.value)).into_iter().any(is_amount)
 }

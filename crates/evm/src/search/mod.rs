@@ -10,7 +10,7 @@ mod transaction;
 
 pub use conduct::{Conduct, Senders, Trust};
 pub use realise::CURVE_ORDER;
-pub use report::Candidate;
+pub use report::{Candidate, keep_gravest};
 pub use stage::Stage;
 pub use story::{LONGEST_WAIT_YEARS, Story, Tx};
 pub use suspect::Suspect;
@@ -21,7 +21,7 @@ use crate::machine::Site;
 use crate::replay::{Scenario, Step};
 use crate::source::Sources;
 use crate::{Settings, cast};
-use indenture_report::{Finding, RulePage};
+use indenture_report::{Finding, RulePage, Severity};
 use indenture_solver::{Answer, Effort, Model};
 use indenture_term::Term;
 use rustc_hash::FxHashMap;
@@ -34,6 +34,15 @@ const SOLVER_STEPS: u64 = 3_000_000;
 const QUESTION_SHARE: u64 = 4;
 /// For a question that only saves work, or only improves a trace.
 const SIDE_QUESTION: Effort = Effort::Steps(150_000);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// Takes only a quick look at each goal. For a rule whose work ran out before it got to them all.
+    Quick,
+    Normal,
+    /// Splits a question that is too hard into cases, which takes much more work.
+    Thorough,
+}
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -92,12 +101,12 @@ pub struct Search<'a> {
     pub sources: &'a Sources<'a>,
     pub settings: &'a Settings,
     page: &'static RulePage,
-    /// A question that is too hard is split into cases, which takes much more work.
-    by_cases: bool,
+    pass: Pass,
     /// For each conduct, the stories of 0, 1, 2... arbitrary transactions.
     prefixes: RefCell<FxHashMap<Conduct, Vec<Story<'a>>>>,
 
-    findings: RefCell<Vec<(Site, Finding)>>,
+    reported: RefCell<Vec<(Site, Severity)>>,
+    findings: RefCell<Vec<Finding>>,
     gaps: RefCell<Gaps>,
 }
 
@@ -115,17 +124,17 @@ impl<'a> Search<'a> {
         sources: &'a Sources<'a>,
         settings: &'a Settings,
         page: &'static RulePage,
-        by_cases: bool,
+        pass: Pass,
     ) -> Self {
-        let (prefixes, findings, gaps) = Default::default();
-        Self { stage, sources, settings, page, by_cases, prefixes, findings, gaps }
+        let (prefixes, reported, findings, gaps) = Default::default();
+        Self { stage, sources, settings, page, pass, prefixes, reported, findings, gaps }
     }
 
     pub fn finish(self) -> (Vec<Finding>, Gaps) {
         if let Err(exhausted) = self.check_budget() {
             self.gaps.borrow_mut().note(exhausted, self.page.id);
         }
-        (self.findings.into_inner().into_iter().map(|(_, finding)| finding).collect(), self.gaps.into_inner())
+        (self.findings.into_inner(), self.gaps.into_inner())
     }
 
     fn note(&self, gap: impl Into<Gap>, entry: usize) {
@@ -160,6 +169,7 @@ impl<'a> Search<'a> {
     /// An arbitrary transaction may be none, so the longest prefix covers all the shorter ones. Those are tried
     /// first only because they are cheaper.
     pub fn find<T>(&self, goal: Goal, tell: impl Fn(&mut Story<'a>) -> Option<T>) -> Option<Found<T>> {
+        let goal = goal.minor(goal.minor || self.pass == Pass::Quick);
         let _span = tracing::debug_span!("goal", rule = self.page.id, function = self.system.entries[goal.entry].name).entered();
         // Terms built out of budget are wrong, so the budget is checked after each telling as well as before.
         let told = |mut story: Story<'a>| {
@@ -208,7 +218,7 @@ impl<'a> Search<'a> {
             let share = self.solver.budget.work_left() / QUESTION_SHARE / if gave_up.is_some() { QUESTION_SHARE } else { 1 };
             let steps = share.min(SOLVER_STEPS * u64::from(self.settings.effort));
             let answer = match self.solver.solve(&attempt.0.required, Effort::Steps(steps)) {
-                Answer::Unknown(_) if self.by_cases && gave_up.is_none() => {
+                Answer::Unknown(_) if self.pass == Pass::Thorough && gave_up.is_none() => {
                     self.solver.solve_by_cases(&attempt.0.required, &attempt.0.selectors, 4 * steps)
                 }
                 answer => answer,

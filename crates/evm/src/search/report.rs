@@ -38,11 +38,11 @@ impl Candidate {
 impl Search<'_> {
     /// Whether a finding at or above `medium` already stands at the site.
     pub fn has_reported(&self, site: Site) -> bool {
-        self.findings.borrow().iter().any(|(known, finding)| *known == site && finding.severity >= Severity::Medium)
+        self.reported.borrow().iter().any(|&(known, severity)| known == site && severity >= Severity::Medium)
     }
 
     pub fn has_mentioned(&self, site: Site) -> bool {
-        self.findings.borrow().iter().any(|(known, _)| *known == site)
+        self.reported.borrow().iter().any(|&(known, _)| known == site)
     }
 
     /// Reports what was found, if its witness holds.
@@ -134,12 +134,8 @@ impl Search<'_> {
             help: self.page.help.to_owned(),
             counterexample: (evidence == Evidence::Replayed).then(|| serde_json::to_value(counterexample).ok()).flatten(),
         };
-        let place = |finding: &Finding| (finding.location.file.clone(), finding.location.line.or(finding.location.pc));
-        let mut findings = self.findings.borrow_mut();
-        if !findings.iter().any(|(_, known)| place(known) == place(&finding) && known.severity >= severity) {
-            findings.retain(|(_, known)| place(known) != place(&finding));
-            findings.push((candidate.site, finding));
-        }
+        self.reported.borrow_mut().push((candidate.site, severity));
+        keep_gravest(&mut self.findings.borrow_mut(), finding);
     }
 
     pub fn names(&self, scenario: &Scenario) -> Names {
@@ -160,5 +156,16 @@ impl Search<'_> {
                 .map(|deployed| (deployed.address, (deployed.code_len, deployed.parameters.clone())))
                 .collect(),
         }
+    }
+}
+
+/// Adds the finding, unless one at least as grave stands on the same line.
+pub fn keep_gravest(findings: &mut Vec<Finding>, new: Finding) {
+    let place = |finding: &Finding| (finding.location.file.clone(), finding.location.line.or(finding.location.pc));
+    let gravity = |finding: &Finding| (finding.severity, finding.evidence == Evidence::Replayed);
+    match findings.iter_mut().find(|known| place(known) == place(&new)) {
+        Some(known) if gravity(known) < gravity(&new) => *known = new,
+        Some(_) => {}
+        None => findings.push(new),
     }
 }
