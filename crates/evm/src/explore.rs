@@ -8,7 +8,7 @@ use alloy_primitives::U256;
 use indenture_solver::{Answer, Effort, Solver};
 use indenture_term::{Memo, Op, Term};
 use revm::bytecode::opcode as op;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::hash::{Hash, Hasher};
 
 /// Times that a path may go round a loop whose exit is symbolic.
@@ -40,6 +40,10 @@ pub struct Explorer<'a> {
     solver: &'a Solver<'a>,
     loop_bound: u8,
     pending: Vec<Pending>,
+    /// Paths stopped by the loop bound, each with its place, in case that turns out to be no exit.
+    set_aside: Vec<(u64, Pending)>,
+    /// The sides of each place from which a path has come back to it.
+    came_back: FxHashSet<(u64, bool)>,
     steps_left: u64,
     /// Paths that may still succeed. Past that, only those that reach new code are followed.
     paths_left: usize,
@@ -57,6 +61,8 @@ impl<'a> Explorer<'a> {
             solver,
             loop_bound,
             pending: Vec::new(),
+            set_aside: Vec::new(),
+            came_back: FxHashSet::default(),
             steps_left,
             paths_left: most_paths,
             paths: 0,
@@ -67,7 +73,7 @@ impl<'a> Explorer<'a> {
 
     pub fn explore(&mut self, start: Machine, mut ended: impl FnMut(Machine, Ending)) {
         self.pending.push(Pending { machine: start, forks: FxHashMap::default(), stop: None });
-        while let Some(mut path) = self.pending.pop() {
+        while let Some(mut path) = self.next() {
             if let Err(exhausted) = self.solver.budget.check() {
                 return self.gaps.push(exhausted.into());
             }
@@ -115,6 +121,24 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    /// A branch from both sides of which paths come round again is no exit, and so isn't bounded.
+    fn is_inside_loop(&self, place: u64) -> bool {
+        self.came_back.contains(&(place, true)) && self.came_back.contains(&(place, false))
+    }
+
+    fn next(&mut self) -> Option<Pending> {
+        if self.pending.is_empty() {
+            let (inside, exits) =
+                std::mem::take(&mut self.set_aside).into_iter().partition::<Vec<_>, _>(|(place, _)| self.is_inside_loop(*place));
+            self.set_aside = exits;
+            self.pending.extend(inside.into_iter().map(|(_, path)| path));
+            if self.paths_left == 0 {
+                self.thin_out(0);
+            }
+        }
+        self.pending.pop()
+    }
+
     fn branch(&mut self, path: Pending, condition: Term) {
         let (cx, mut hasher) = (self.cx, FxHasher::default());
         path.machine.site().hash(&mut hasher);
@@ -126,22 +150,20 @@ impl<'a> Explorer<'a> {
             path.forks.insert(place, (count.saturating_add(1), holds));
             path.machine.assume(cx, literal(holds)).then_some(path)
         };
+        if count > 0 {
+            self.came_back.insert((place, last));
+        }
         let (mut again, mut other) = (side(path.clone(), last), side(path, !last));
-        if let (Some(leaving), true) = (&mut other, count >= self.loop_bound) {
+        if let (Some(leaving), true) = (&mut other, count >= self.loop_bound && !self.is_inside_loop(place)) {
             // The side that wasn't taken last time leaves the loop, unless it is just a failed check.
             let site = leaving.machine.site();
             let stop = self.advance(&mut leaving.machine);
             let fails = matches!(stop, Stop::Ended(Ending::Reverted(_) | Ending::Invalid | Ending::Faulted));
             leaving.stop = Some(stop);
             if !fails {
-                let cells = cx
-                    .terms
-                    .subterms([condition])
-                    .into_iter()
-                    .filter_map(|term| Some(Cell::read_by(cx.terms, term)?.0))
-                    .collect();
-                leaving.machine.events.push(Event::LoopBound { site, cells });
-                again = None;
+                let reads = cx.terms.subterms([condition]).into_iter().filter_map(|term| Cell::read_by(cx.terms, term));
+                leaving.machine.events.push(Event::LoopBound { site, cells: reads.map(|(cell, _)| cell).collect() });
+                self.set_aside.extend(again.take().map(|again| (place, again)));
             }
         }
         if count >= MOST_CHECKS {
@@ -195,7 +217,12 @@ impl<'a> Explorer<'a> {
             Some(op::SIGNEXTEND) => self.gaps.push(Gap::Unsupported("a sign extension of symbolic width")),
             _ => {}
         }
-        (unknown, self.sample(machine, unknown))
+        let values = self.sample(machine, unknown);
+        let conditions: Vec<Term> = machine.guards.iter().map(|guard| guard.condition).collect();
+        if values.is_empty() && !matches!(self.solver.solve(&conditions, Effort::Guess), Answer::Unsat) {
+            self.gaps.push(Gap::Unsupported("a length or offset for which no value was found"));
+        }
+        (unknown, values)
     }
 
     fn settled(&self, machine: &Machine, term: Term) -> Option<U256> {

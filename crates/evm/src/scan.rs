@@ -83,6 +83,7 @@ fn bounds(settings: &Settings, system: &System) -> Vec<String> {
         "1 call back".to_owned(),
         format!("{LOOP_BOUND} turns of a loop{except}"),
         format!("arrays of up to {} elements", SHAPES[0].elements),
+        "strings and bytes of a few lengths".to_owned(),
         format!("{SAMPLES} values of any other length or offset"),
     ]
 }
@@ -96,14 +97,21 @@ fn assumptions(system: &System) -> Vec<String> {
         .flat_map(|summary| &summary.path.events)
         .any(|event| matches!(event, crate::machine::Event::Create { .. }));
     let most = crate::replay::ether(cast::LARGEST_VALUE);
-    let limits = format!("a transaction sends at most {most}, at most {LONGEST_WAIT_YEARS} years after the one before");
+    let limits = format!(
+        "a transaction on chain {} has 8 to 16 million gas, sends at most {most}, and comes at most {LONGEST_WAIT_YEARS} years after the last",
+        genesis.chain_id
+    );
     let stated = [
         (true, "honest people give the attacker no role, and pass ordinary numbers"),
         (true, &*limits),
+        (
+            true,
+            "the attacker has two accounts, knows no preimage that others have set, and steals only after the honest have acted",
+        ),
         (calls().any(|call| call.to_token != indenture_term::Term::FALSE), "outside tokens are standard ones"),
         (
             calls().any(|call| !call.input.is_empty()),
-            "other outside contracts don't help the attacker to steal or to take a role",
+            "an outside contract that is asked something doesn't help the attacker to steal or to take a role",
         ),
         (calls().any(|call| call.delegated), "outside code that the contract delegates to is trusted, and was not scanned"),
         (creates, "a contract created after deployment is followed only within the transaction that creates it"),

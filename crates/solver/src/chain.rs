@@ -170,10 +170,14 @@ impl<'a> Solver<'a> {
         let hashed =
             terms.subterms(part.iter().copied()).into_iter().filter(|&term| is_hash(term)).map(|hash| terms.node(hash).args);
         let innermost = hashed.filter(|args| !terms.subterms(args.iter().copied()).into_iter().any(is_hash));
+        let is_lock = |term: Term| terms.binary(Op::Eq, term).is_some_and(|(a, b)| is_hash(a) || is_hash(b));
+        let has_lock = terms.subterms(part.iter().copied()).into_iter().any(is_lock);
         let mut pinned = part.to_vec();
         pinned.extend(innermost.flatten().map(|arg| terms.eq(arg, terms.constant(model.value(terms, arg)))));
         match hash_levels.checked_sub(1).map(|levels| self.solve_within(&pinned, effort, levels)) {
-            None | Some(Answer::Unsat) => Answer::NeedsPreimage(model),
+            None | Some(Answer::Unsat) if has_lock => Answer::NeedsPreimage(model),
+            // Some other input may well have a hash with the few bits that are asked for.
+            None | Some(Answer::Unsat) => Answer::Unknown(GaveUp::TooHard),
             Some(answer) => answer,
         }
     }

@@ -18,6 +18,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 const MOST_PATHS: usize = 32;
+/// A `uint8` is a token's decimals, or a mode or a count below this.
+const SMALL_SETTINGS: usize = 3;
 const SOLVER_STEPS: u64 = 2_000_000;
 /// Words offered to a constructor whose ABI is unknown.
 const UNTYPED_WORDS: usize = 16;
@@ -25,7 +27,7 @@ const UNTYPED_WORDS: usize = 16;
 /// How freely the arguments are chosen.
 #[derive(Clone, Copy, PartialEq)]
 enum Latitude {
-    /// Distinct accounts, 18 decimals, and amounts of a size that people use.
+    /// Distinct accounts, and numbers of a size that people use.
     Ordinary,
     /// For constructors that refuse those.
     Wide,
@@ -134,7 +136,11 @@ impl Deployer<'_> {
                     let is_deployer = if latitude == Latitude::Wide { number(1, U256::ZERO) } else { Term::FALSE };
                     terms.ite(is_deployer, account(cast::DEPLOYER), account(parties[parties.len() - 1]))
                 }
-                (ValueKind::Unsigned(8), Latitude::Ordinary) => terms.number(cast::TOKEN_DECIMALS),
+                // A choice among constants keeps `10 ** decimals` linear.
+                (ValueKind::Unsigned(8), Latitude::Ordinary) => (0..SMALL_SETTINGS)
+                    .fold(terms.number(cast::TOKEN_DECIMALS), |rest, small| {
+                        terms.ite(number(1, U256::ZERO), terms.number(small), rest)
+                    }),
                 (ValueKind::Unsigned(bits), Latitude::Ordinary) => number(bits.min(cast::HONEST_BITS), cast::TYPICAL_NUMBER),
                 (ValueKind::Unsigned(bits) | ValueKind::Signed(bits), _) => number(bits, cast::TYPICAL_NUMBER),
                 (ValueKind::Bool, _) => number(1, U256::ONE),

@@ -10,7 +10,7 @@ use crate::search::{Candidate, Conduct, Goal, Search, State, Story};
 use crate::summary::Path;
 use alloy_primitives::{Address, U256};
 use indenture_report::{RulePage, Severity};
-use indenture_term::Term;
+use indenture_term::{Op, Term};
 use serde::{Deserialize, Serialize};
 
 pub static RULE: Rule = Rule {
@@ -34,7 +34,7 @@ fn search(search: &Search) {
     let roles = roles(search, committing().map(|(_, path)| path));
     for &role in &roles {
         // A role that nobody has at first is told from a seat that is open to all by what it allows.
-        let is_held = is_held_at_first(search, role);
+        let is_held = is_held_at_first(search, role) && (role.single || is_managed(search, role));
         let settings = if is_held { Vec::new() } else { settings(search, role) };
         let matters = |path: &Path| if is_held { path.acts() } else { is_powerful(search, path, role, &settings) };
         let opened: Vec<usize> =
@@ -43,12 +43,25 @@ fn search(search: &Search) {
             takeovers(search, role, &opened);
         }
     }
-    idle_owners(search, &roles.iter().map(|role| role.cell).collect::<Vec<_>>());
+    idle_owners(search);
+}
+
+/// Whether the role is granted or revoked for others. If people only ever join and leave, it is a membership.
+fn is_managed(search: &Search, role: Role) -> bool {
+    let is_for_another = |write: &Write| search.may_be(write.cell, role.cell) && !search.is_keyed_by_caller(write.cell);
+    let writers = search.writers(role.cell);
+    writers.iter().map(|&path| search.path(path)).any(|path| path.stores().any(is_for_another))
 }
 
 fn takeovers(search: &Search, role: Role, opened: &[usize]) {
-    // A role that passes on after a time does so by the contract's rules.
-    let is_timed = |path: &Path| search.mentions(path.conditions(), |term| term == search.system.template.block.timestamp);
+    // A role that passes on after a wait does so by the contract's rules.
+    let (terms, now) = (search.terms, search.system.template.block.timestamp);
+    let is_wait = |condition: Term| {
+        let reached = terms.unary(Op::Not, condition).and_then(|early| terms.binary(Op::Lt, early)).map(|(time, _)| time);
+        let passed = terms.binary(Op::Lt, condition).map(|(_, time)| time);
+        search.mentions(reached.or(passed), |term| term == now)
+    };
+    let is_timed = |path: &Path| path.conditions().any(is_wait);
     let grant = |&index: &usize| {
         let path = Some(search.path(index)).filter(|path| !role.guards(path) && !is_timed(path))?;
         Some(((search.entry_of(index), path.stores().filter(|write| search.may_be(write.cell, role.cell)).last()?.site), index))
@@ -130,7 +143,8 @@ impl Judge for RoleTaken {
 }
 
 /// The pattern without the harm: anyone can take the deployer's place in a variable that guards nothing.
-fn idle_owners(search: &Search, guarding: &[Cell]) {
+fn idle_owners(search: &Search) {
+    let guarding = &search.reads(search.system.summaries.iter().flat_map(|summary| summary.path.conditions()));
     let (terms, genesis) = (search.terms, &search.system.genesis);
     let account = |word: Term| terms.slice(word, 0, 160);
     let names_deployer =

@@ -3,7 +3,7 @@
 use super::{Judge, Rule, Witness};
 use crate::machine::{Code, Ending, Site};
 use crate::replay::{Names, Probe, Scenario};
-use crate::search::{Candidate, Conduct, Goal, Search};
+use crate::search::{Access, Candidate, Conduct, Found, Goal, Opening, Search, Suspect};
 use crate::summary::{FAILED_ASSERTION, Path};
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
@@ -43,9 +43,26 @@ fn search(search: &Search) {
             let transaction = story.send(CONDUCT, suspect.entry);
             story.require(transaction.takes_any(&suspect.paths))
         });
+        let with_callback = || search.find_nested(&suspect, CONDUCT).or_else(|| after_callback(search, &suspect));
+        let found = found.or_else(|| (!suspect.kind.checks_input).then(with_callback).flatten());
         let message = if suspect.kind.checks_input { "checks its input with `assert`" } else { "can fail an assertion" };
         search.report(found, |_| Candidate::new(suspect.kind, suspect.site, message, "this doesn't hold"));
     }
+}
+
+/// The assertion follows an outside call, during which the attacker changes what it tests.
+fn after_callback(search: &Search, suspect: &Suspect<FailedAssertion>) -> Option<Found<()>> {
+    let is_suspect = |path: &Path| suspect.paths.iter().any(|&(index, _)| std::ptr::eq(path, search.path(index)));
+    let openings: Vec<Opening> = search.openings(is_suspect).collect();
+    let access = if openings.is_empty() { Vec::new() } else { Access::of_entries(search) };
+    let pairs = openings.iter().flat_map(|opening| (0..access.len()).map(move |inner| (opening, inner)));
+    pairs.filter(|&(opening, inner)| opening.conflicts_with(search, &access[inner])).find_map(|(opening, inner)| {
+        search.find(Goal::new(suspect.entry, CONDUCT).of_length(2), |story| {
+            story.endow(suspect.target);
+            let (_, callback) = story.interrupt(CONDUCT, opening, inner)?;
+            story.require(callback.acts_in(inner))
+        })
+    })
 }
 
 /// The opcodes round an instruction.
@@ -114,8 +131,8 @@ impl Judge for FailedAssertion {
     fn judge(&self, scenario: &Scenario, _: &Names) -> Option<Witness> {
         let (engine, [last]) = scenario.up_to_last()?;
         let outcome = engine.probe(last, Probe::at(self.end));
-        let asserted = outcome.hits.last().is_some_and(|hit| hit.opcode == op::INVALID || outcome.output[..] == FAILED_ASSERTION);
-        let holds = !outcome.success && asserted && outcome.trail.contains(&self.site);
+        let panicked = outcome.calls.iter().any(|call| call.output[..] == FAILED_ASSERTION);
+        let holds = outcome.hits.iter().any(|hit| hit.opcode == op::INVALID || panicked) && outcome.trail.contains(&self.site);
         holds.then(|| Witness::new("the last call ends at the assertion").lessened_if(self.checks_input, Severity::Info))
     }
 }

@@ -38,8 +38,14 @@ fn refused_payment(search: &Search) {
     let suspects = search.suspects(|path| {
         let required =
             path.calls().filter(|call| path.acts() && call.succeeded == Term::TRUE && !search.reads([call.callee]).is_empty());
-        required.map(|call| {
-            (call.site, (), search.terms.both(search.terms.eq(call.callee, attacker), serves_others(search, path, call)))
+        // A payee that the caller picks may be there only because the attacker has made an offer.
+        let is_picked = |call: &OutsideCall| search.mentions([call.callee], |term| search.is_argument(term));
+        required.map(move |call| {
+            (
+                call.site,
+                is_picked(call),
+                search.terms.both(search.terms.eq(call.callee, attacker), serves_others(search, path, call)),
+            )
         })
     });
     for suspect in suspects {
@@ -47,10 +53,14 @@ fn refused_payment(search: &Search) {
             story.endow(suspect.target);
             let honest = story.send(HONEST, suspect.entry);
             story.require(search.has_code(attacker))?;
+            // The attacker may have taken a seat in somebody else's offer, which then comes first.
+            story.require(if suspect.kind { story.opens_honestly() } else { Term::TRUE })?;
             story.require(honest.takes_any(&suspect.paths))
         });
         let (message, label) = ("fails for everyone if one recipient refuses", "the attacker refuses this");
-        search.report(found.map(with_refusal), |_| Candidate::new(Blocked {}, suspect.site, message, label));
+        search.report(found.map(with_refusal), |_| {
+            Candidate::new(Blocked { needs_no_attacker: suspect.kind }, suspect.site, message, label)
+        });
     }
 }
 
@@ -98,12 +108,15 @@ fn forced_ether(search: &Search) {
             story.require(terms.not(honest.commits_in(suspect.entry)))
         });
         let (message, label) = ("needs an exact balance, and anyone can force ether in", "false once ether is forced in");
-        search.report(found, |_| Candidate::new(Blocked {}, suspect.site, message, label));
+        search.report(found, |_| Candidate::new(Blocked { needs_no_attacker: true }, suspect.site, message, label));
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Blocked {}
+pub struct Blocked {
+    /// The honest call would work even if the attacker had never acted.
+    needs_no_attacker: bool,
+}
 
 impl Judge for Blocked {
     fn judge(&self, scenario: &Scenario, names: &Names) -> Option<Witness> {
@@ -111,7 +124,8 @@ impl Judge for Blocked {
         let mut unhindered = Step { reverts: false, ..honest.clone() };
         unhindered.reactions.retain(|reaction| !reaction.refuses);
         let unforced = scenario.steps.split_last()?.1.iter().filter(|step| !(step.is_hostile() && step.action == Action::Force));
-        let would_work = scenario.deployed()?.after(unforced)?.run(&unhindered).acts(&unhindered);
+        let unattacked = unforced.filter(|step| !(self.needs_no_attacker && step.is_hostile()));
+        let would_work = scenario.deployed()?.after(unattacked)?.run(&unhindered).acts(&unhindered);
         let is_blocked = !honest.is_hostile() && scenario.steps.iter().any(Step::is_hostile) && !engine.run(honest).success;
         let (sender, function) = (names.account(honest.call.sender), names.function(&honest.call));
         (would_work && is_blocked).then(|| Witness::new(format!("{sender}'s `{function}` would work, but for the attacker")))

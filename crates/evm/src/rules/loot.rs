@@ -127,7 +127,7 @@ impl<'a> Heist<'a> {
         let owed = self.recoverable(&self.scenario.without(&cast::HOSTILE)?, exits, victim);
         (self.recoverable(&self.end, exits, victim) < owed).then_some(())?;
         // What could be taken without having put anything in is no claim.
-        let as_stranger = self.topped_up(&self.scenario.without(&[cast::USER, cast::ATTACKER])?, self.amount);
+        let as_stranger = self.topped_up(&self.scenario.without(&[cast::USER, cast::ATTACKER, cast::ACCOMPLICE])?, self.amount);
         self.recoverable(&as_stranger, exits, cast::USER).is_zero().then_some(())?;
         (self.paid_nothing || self.recoverable(&self.topped_up(&self.end, self.amount), exits, victim) >= owed).then_some(victim)
     }

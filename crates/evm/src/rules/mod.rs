@@ -9,6 +9,7 @@ mod draws;
 mod front_running;
 mod integer_overflow;
 mod loot;
+mod open_approval;
 mod open_selfdestruct;
 mod order_dependence;
 mod read_only_reentrancy;
@@ -130,6 +131,7 @@ claims! {
     front_running::PrizeCopied,
     integer_overflow::Wrapped,
     loot::Stolen,
+    open_approval::ApprovalSpent,
     open_selfdestruct::Destroyed,
     order_dependence::Swapped,
     read_only_reentrancy::MisleadingView,

@@ -1,7 +1,7 @@
 //! `open-selfdestruct`.
 
 use super::{Judge, Rule, Witness};
-use crate::cast;
+
 use crate::replay::{Names, Scenario};
 use crate::search::{Candidate, Conduct, Goal, Search};
 use crate::summary::Path;
@@ -33,6 +33,7 @@ fn search(search: &Search) {
             let attack = story.send(CONDUCT.by_attacker().last(), suspect.entry);
             story.require(attack.takes_any(&suspect.paths))
         });
+        let found = found.or_else(|| search.find_nested(&suspect, CONDUCT));
         let claim = Destroyed { contract: suspect.kind };
         search.report(found, |_| Candidate::new(claim, suspect.site, "lets the attacker destroy the contract", "destroyed here"));
     }
@@ -46,7 +47,7 @@ pub struct Destroyed {
 impl Judge for Destroyed {
     fn judge(&self, scenario: &Scenario, names: &Names) -> Option<Witness> {
         let (mut engine, [attack]) = scenario.up_to_last()?;
-        let destroys = attack.call.sender == cast::ATTACKER && engine.run(attack).self_destructed.contains(&self.contract);
+        let destroys = attack.is_hostile() && engine.run(attack).self_destructed.contains(&self.contract);
         destroys.then(|| Witness::new(format!("the attacker's call makes {} destroy itself", names.account(self.contract))))
     }
 }

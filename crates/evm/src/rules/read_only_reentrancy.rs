@@ -2,11 +2,11 @@
 //!
 //! Where the input has a contract that relies on the price, the other half shows the loss.
 
-use super::reentrancy::{CONDUCT, Opening, apart};
+use super::reentrancy::{CONDUCT, apart};
 use super::{Judge, Witness};
 use crate::machine::{Cell, Space};
 use crate::replay::{Names, Scenario, number};
-use crate::search::{Candidate, Goal, Search};
+use crate::search::{Candidate, Goal, Opening, Search};
 use alloy_primitives::U256;
 use indenture_term::{Op, Term};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ const TOLERANCE: usize = 10;
 
 pub(super) fn search(search: &Search, opening: &Opening) {
     let (terms, late): (_, Vec<Cell>) =
-        (search.terms, opening.late_writes.iter().map(|&(cell, _)| cell).filter(|cell| cell.space == Space::Storage).collect());
+        (search.terms, opening.late_writes().map(|write| write.cell).filter(|cell| cell.space == Space::Storage).collect());
     let is_ratio = |term: Term| {
         terms
             .binary(Op::Div, term)
@@ -31,7 +31,7 @@ pub(super) fn search(search: &Search, opening: &Opening) {
             continue;
         }
         let found = search.find(Goal::new(opening.entry, CONDUCT), |story| {
-            let (outer, during) = story.interrupt(CONDUCT, opening.entry, &opening.path, opening.call, view)?;
+            let (outer, during) = story.interrupt(CONDUCT, opening, view)?;
             let shown = during.result();
             let settled = [outer.before.clone(), story.state.clone()].map(|state| during.on(state).result());
             let far_above = |high: Term, low: Term| terms.lt(terms.add(low, terms.div(low, terms.number(TOLERANCE))), high);
@@ -44,7 +44,7 @@ pub(super) fn search(search: &Search, opening: &Opening) {
         let message =
             format!("calls out while {} gives a wrong price to any contract that asks", search.system.entries[view].quoted());
         let candidate = Candidate::new(MisleadingView {}, opening.site, message, "the attacker has the price read in here");
-        search.report(found, |_| candidate.with_remark(opening.first_late_write(&reads, search), "updated too late"));
+        search.report(found, |_| candidate.with_remark(opening.first_late_write(search, &reads), "updated too late"));
     }
 }
 

@@ -3,15 +3,13 @@
 use super::worth::{Booked, Books, Measure, worth};
 use super::{Judge, Rule, Witness, read_only_reentrancy};
 use crate::cast;
-use crate::machine::{Cell, Event, Site, Space};
 use crate::replay::{Action, Names, Scenario, Step, ether};
-use crate::search::{Candidate, Conduct, Goal, Search, Story};
-use crate::summary::{Path, writes};
+use crate::search::{Access, Candidate, Conduct, Goal, Opening, Search, State, Story};
+use crate::summary::Path;
 use alloy_primitives::U256;
 use indenture_report::{RulePage, Severity};
-use indenture_term::Term;
+
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
 
 pub static RULE: Rule = Rule {
     page: RulePage {
@@ -29,93 +27,23 @@ pub static RULE: Rule = Rule {
 
 pub(super) const CONDUCT: Conduct = Conduct { typical: true, ..Conduct::ORDINARY };
 
-/// A path, with the point at which it hands control to an account that may be the attacker.
-pub(super) struct Opening {
-    pub entry: usize,
-    pub path: Rc<Path>,
-    pub call: usize,
-    pub site: Site,
-    /// What the path writes afterwards, and where.
-    pub late_writes: Vec<(Cell, Site)>,
-    late_reads: Vec<Cell>,
-}
-
-impl Opening {
-    pub fn first_late_write(&self, read: &[Cell], search: &Search) -> Option<Site> {
-        self.late_writes
-            .iter()
-            .find(|(cell, _)| cell.space == Space::Storage && search.overlap(&[*cell], read))
-            .map(|&(_, site)| site)
-    }
-}
-
-fn openings<'s>(search: &'s Search) -> impl Iterator<Item = Opening> + 's {
-    let (terms, system) = (search.terms, search.system);
-    let interruptible = system
-        .summaries
-        .iter()
-        .filter(|summary| summary.path.acts())
-        .filter_map(|summary| Some((summary, summary.interruptible.as_ref()?)));
-    interruptible.flat_map(move |(summary, explored)| {
-        let calls = summary.path.calls().enumerate().filter(|(_, call)| call.opens_epoch).zip(1..);
-        calls.filter(move |((_, call), _)| !call.undone && search.is_hostile(call.callee) != Term::FALSE).filter_map(
-            move |((call, outside), epoch)| {
-                let path =
-                    search.may_go_on().then(|| explored.flatten(terms, Some(epoch), &|cell| system.constant(terms, cell)))??;
-                let split = (0..path.events.len()).filter(|&index| matches!(path.events[index], Event::Call(_))).nth(call)?;
-                let late_writes = writes(&path.events[split..]).map(|write| (write.cell, write.site)).collect();
-                let late = search
-                    .parts(search.deciders(&path), |_| true)
-                    .into_iter()
-                    .filter_map(|term| Cell::read_by(terms, term))
-                    .filter(|&(cell, epoch)| epoch > 0 && search.looks_at(&path, cell));
-                let late_reads = late.map(|(cell, _)| cell).collect();
-                Some(Opening { entry: summary.entry, late_reads, path: Rc::new(path), call, site: outside.site, late_writes })
-            },
-        )
-    })
-}
-
 fn search(search: &Search) {
-    let books = Books::new(search);
-    let entries = 0..search.system.entries.len();
-    let acting = |entry: usize| search.system.paths(entry).map(|(_, path)| path).filter(|path| path.acts());
-    let looked_at = |path| search.reads(search.deciders(path)).into_iter().filter(move |&cell| search.looks_at(path, cell));
-    let reads: Vec<Vec<Cell>> =
-        entries.clone().map(|entry| search.distinct(acting(entry).flat_map(looked_at).collect())).collect();
-    let written: Vec<Vec<Cell>> = entries
-        .clone()
-        .map(|entry| search.distinct(acting(entry).flat_map(Path::writes).map(|write| write.cell).collect()))
-        .collect();
-    for opening in openings(search) {
-        let late: Vec<Cell> =
-            opening.late_writes.iter().map(|&(cell, _)| cell).filter(|cell| cell.space != Space::Purse).collect();
-        let overwritten: Vec<Cell> = late.iter().copied().filter(|cell| cell.space == Space::Storage).collect();
-        let is_affected = |&inner: &usize| {
-            search.overlap(&late, &reads[inner])
-                || search.overlap(&overwritten, &written[inner])
-                || search.overlap(&opening.late_reads, &written[inner])
-        };
-        let is_scanned = |entry: usize| search.system.genesis.is_scanned(search.system.entries[entry].target);
-        let mut inners: Vec<usize> =
-            entries.clone().filter(is_affected).filter(|&inner| is_scanned(inner) || is_scanned(opening.entry)).collect();
+    let (books, access) = (Books::new(search), Access::of_entries(search));
+    let is_scanned = |entry: usize| search.system.genesis.is_scanned(search.system.entries[entry].target);
+    for opening in search.openings(Path::acts) {
+        let is_rival =
+            |&inner: &usize| (is_scanned(inner) || is_scanned(opening.entry)) && opening.conflicts_with(search, &access[inner]);
+        let mut inners: Vec<usize> = (0..access.len()).filter(is_rival).collect();
         inners.sort_by_key(|&inner| inner != opening.entry);
-        for inner in inners {
-            if search.has_reported(opening.site) {
-                break;
-            }
-            let found = search.find(
-                Goal::new(opening.entry, CONDUCT)
-                    .of_length(2)
-                    .even_if_unreached(inner == opening.entry && !search.has_mentioned(opening.site)),
-                |story| tell(story, &opening, inner, &books),
-            );
-            search.report(found, |found| {
+        for inner in inners.into_iter().take_while(|_| !search.has_reported(opening.site)) {
+            let is_classic = inner == opening.entry && !search.has_mentioned(opening.site);
+            let goal = Goal::new(opening.entry, CONDUCT).of_length(2).even_if_unreached(is_classic);
+            search.report(search.find(goal, |story| tell(story, &opening, inner, &books)), |found| {
                 let (credits, tallies) = &found.parts;
                 let claim = Reentered { credits: credits.concrete(&found.model), tallies: tallies.concrete(&found.model) };
                 let again = if inner == opening.entry { "it again".to_owned() } else { search.system.entries[inner].quoted() };
                 let message = format!("calls out before it has finished, and the attacker can call {again} in between");
-                let late = opening.first_late_write(&reads[inner], search);
+                let late = opening.first_late_write(search, &access[inner].reads);
                 Candidate::new(claim, opening.site, message, "the attacker calls back in here")
                     .with_remark(late, "updated too late")
             });
@@ -128,7 +56,7 @@ fn tell<'a>(story: &mut Story<'a>, opening: &Opening, inner_entry: usize, books:
     let (stage, terms, entry) = (story.stage, story.stage.terms, opening.entry);
     story.endow(stage.system.entries[entry].target);
     let conduct = Conduct { typical: false, wraps: true, ..CONDUCT };
-    let (outer, inner) = story.interrupt(conduct, entry, &opening.path, opening.call, inner_entry)?;
+    let (outer, inner) = story.interrupt(conduct, opening, inner_entry)?;
     story.require(inner.acts_in(inner_entry))?;
     story.prefer(terms.eq(outer.sender(), stage.address(cast::ATTACKER)));
     story.prefer(terms.eq(inner.sender(), stage.address(cast::ATTACKER)));
@@ -149,7 +77,7 @@ fn tell<'a>(story: &mut Story<'a>, opening: &Opening, inner_entry: usize, books:
     }
     let gains = terms.all(gains);
     story.prefer(gains);
-    story.prefer(terms.lt(measure.of(&crate::search::State::First).parts[0], nested.parts[0]));
+    story.prefer(terms.lt(measure.of(&State::First).parts[0], nested.parts[0]));
     story.require(terms.either(gains, terms.all(rights)))?;
     Some((measure, tallies))
 }

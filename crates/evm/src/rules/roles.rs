@@ -1,7 +1,7 @@
 //! Guards that let only certain senders through.
 
 use crate::cast;
-use crate::machine::{Cell, Space};
+use crate::machine::{Cell, Function, Space};
 use crate::search::{Senders, Stage};
 use crate::summary::Path;
 use indenture_term::{Memo, Op, Term};
@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Role {
+    /// The guard as the path has it, which may test the origin or a signer.
+    guard: Term,
     /// Holds for a sender who has the role.
     pub condition: Term,
     pub cell: Cell,
@@ -18,7 +20,7 @@ pub struct Role {
 
 impl Role {
     pub fn guards(&self, path: &Path) -> bool {
-        path.conditions().any(|condition| condition == self.condition)
+        path.conditions().any(|condition| condition == self.guard)
     }
 }
 
@@ -47,8 +49,12 @@ pub fn is_held_at_first(stage: &Stage, role: Role) -> bool {
     stage.senders(Senders::Honest).into_iter().any(holds) && !holds(cast::ATTACKER)
 }
 
-fn role(stage: &Stage, condition: Term) -> Option<Role> {
+fn role(stage: &Stage, guard: Term) -> Option<Role> {
     let (terms, caller) = (stage.terms, stage.system.template.caller);
+    let stands_for_sender =
+        |term: Term| term == stage.system.template.origin || Function::of(terms, term) == Some(Function::Recover);
+    let stand_ins = stage.parts([guard], |term| !stands_for_sender(term)).into_iter().filter(|&term| stands_for_sender(term));
+    let condition = terms.substitute(guard, &Memo::new(stand_ins.map(|term| (term, caller)).collect()));
     let &[cell] = &stage.reads([condition])[..] else { return None };
     let variables: Vec<Term> = terms.subterms([condition]).into_iter().filter(|&term| terms.op(term) == Op::Var).collect();
     if cell.space != Space::Storage || variables != [caller] {
@@ -61,7 +67,7 @@ fn role(stage: &Stage, condition: Term) -> Option<Role> {
         let unset = terms.substitute(condition, &Memo::new([(cell.unknown(terms, 0), Term::ZERO)].into_iter().collect()));
         unset == Term::FALSE && !holds_amounts(stage, cell)
     };
-    is_role.then_some(Role { condition, cell, single })
+    is_role.then_some(Role { guard, condition, cell, single })
 }
 
 /// A balance or a time isn't a role, though it may be tested against zero.

@@ -109,8 +109,11 @@ fn asks_for_answer(search: &Search, path: &Path) -> bool {
 
 fn tell(story: &mut Story, suspect: &Suspect, of_ether: bool, angle: Angle) -> Option<()> {
     let (stage, terms, entry) = (story.stage, story.stage.terms, suspect.entry);
-    let conduct =
-        if angle == Angle::Diverted { CONDUCT.by(Senders::Honest) } else { Conduct { wraps: true, ..CONDUCT }.by_attacker() };
+    let conduct = if angle == Angle::Diverted {
+        CONDUCT.by(Senders::Honest)
+    } else {
+        Conduct { wraps: true, ..CONDUCT }.by(Senders::Hostile)
+    };
     let last = story.send(conduct.last(), entry);
     story.require(last.takes_any(&suspect.paths))?;
     let assets = Measure::assets(story, &cast::HOSTILE, &last, entry);

@@ -1,7 +1,7 @@
 //! `token-theft`: of outside tokens as for ether, and of the contract's own.
 
 use super::worth::{Measure, balance_of};
-use super::{Judge, Rule, Witness, signature_replay, theft};
+use super::{Judge, Rule, Witness, open_approval, signature_replay, theft};
 use crate::cast;
 use crate::machine::{Cell, ValueKind, Write, selectors};
 use crate::replay::{Names, Scenario};
@@ -35,6 +35,7 @@ const AS_HOLDER: Conduct = Conduct { trust: Trust::Credit, ..theft::CONDUCT };
 
 fn search(search: &Search) {
     theft::search_for(search, false);
+    open_approval::search(search);
     let is_getter = |&entry: &usize| search.system.entries[entry].selector == Some(selectors::BALANCE_OF);
     search.scanned_entries().filter(is_getter).for_each(|getter| own_token(search, getter));
 }

@@ -9,6 +9,7 @@ use crate::summary::Path;
 use alloy_primitives::U256;
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
+use revm::bytecode::opcode as op;
 use revm::primitives::hardfork::SpecId;
 use serde::{Deserialize, Serialize};
 
@@ -107,7 +108,8 @@ impl IgnoredFailure {
         let told_success = engine.probe(step, Probe::altering(self.site, |_| Some(U256::ONE)));
         // Code that branches on the result has looked at it, which is enough unless ether goes missing.
         let loses_ether = failed.calls.iter().any(|call| !call.committed && !call.value.is_zero());
-        let fails_here = failed.hits.iter().any(|hit| hit.result == Some(U256::ZERO));
+        // A query that fails leaves nothing undone.
+        let fails_here = failed.hits.iter().any(|hit| hit.result == Some(U256::ZERO) && hit.opcode != op::STATICCALL);
         failed.success
             && fails_here
             && failed.has_same_effects(&told_success)

@@ -148,21 +148,40 @@ impl Stage<'_> {
         let mut conditions = vec![self.signed_by(path, &signers)];
         conditions.extend((!conduct.wraps).then(|| self.never_wraps(path)));
         if !conduct.aided {
-            let asked = path.calls().filter(|call| !call.input.is_empty() || call.answer_len != Term::ZERO);
+            let asked = path.calls().filter(|call| self.may_stand_guard(path, call));
             conditions.extend(asked.map(|call| terms.either(self.is_hostile(call.callee), call.to_token)));
             conditions.extend((!conduct.copies && self.needs_secret(path)).then_some(Term::FALSE));
         }
         terms.all(conditions)
     }
 
-    /// Whether the path is for those who know what hashes to some given value: a password, a Merkle proof.
+    /// Whether the callee may be what keeps the attacker out: it is asked something, or told of an amount that the
+    /// path doesn't book by itself first. A mere notice, such as to a log, is no such thing.
+    fn may_stand_guard(&self, path: &Path, call: &OutsideCall) -> bool {
+        let answer: Vec<Term> = call.answer.sources().collect();
+        let is_asked =
+            !call.opens_epoch && call.value == Term::ZERO || self.mentions(self.deciders(path), |term| answer.contains(&term));
+        let is_number = |term: &Term| matches!(self.meaning(*term), Some(Meaning::Argument(_, ValueKind::Unsigned(_))));
+        let told: Vec<Term> = self.ingredients(call.input.sources()).into_iter().filter(is_number).collect();
+        let amounts = path.stores().map(|write| write.value).chain(self.payouts(path).map(|payment| payment.amount));
+        let later = path.events.iter().skip_while(|event| !matches!(event, Event::Call(other) if std::ptr::eq(&**other, call)));
+        let is_last_word = path.stores().next().is_some() && !later.into_iter().any(|event| matches!(event, Event::Write(_)));
+        !call.input.is_empty() && (is_asked || !is_last_word && self.mentions(amounts, |term| told.contains(&term)))
+    }
+
+    /// Whether the path is for those who know what hashes to some given value: a password, a Merkle proof. The sender's own
+    /// commitment is no secret from them.
     pub fn needs_secret(&self, path: &Path) -> bool {
         let terms = self.terms;
         let is_input = |term: Term| matches!(self.meaning(term), Some(Meaning::Argument(..) | Meaning::Caller));
         let is_digest =
             |term: Term| matches!(terms.op(term), Op::Hash { .. }) || Function::of(terms, term) == Some(Function::Precompile);
-        let opens =
-            |digest: Term, lock: Term| is_digest(digest) && self.mentions([digest], is_input) && self.meaning(lock).is_none();
+        let opens = |digest: Term, lock: Term| {
+            is_digest(digest)
+                && self.mentions([digest], is_input)
+                && self.meaning(lock).is_none()
+                && !self.reads([lock]).into_iter().any(|cell| self.is_keyed_by_caller(cell))
+        };
         path.conditions().filter_map(|condition| terms.binary(Op::Eq, condition)).any(|(a, b)| opens(a, b) || opens(b, a))
     }
 

@@ -1,6 +1,7 @@
 //! Finds sequences of transactions that meet a rule's goal, and has each judged on revm before it is reported.
 
 mod conduct;
+mod opening;
 mod realise;
 mod report;
 mod stage;
@@ -9,6 +10,7 @@ mod suspect;
 mod transaction;
 
 pub use conduct::{Conduct, Senders, Trust};
+pub use opening::{Access, Opening};
 pub use realise::CURVE_ORDER;
 pub use report::{Candidate, keep_gravest};
 pub use stage::Stage;

@@ -1,7 +1,7 @@
 //! A symbolic sequence of transactions, and what is required of it.
 
 use super::transaction::{Choice, Inputs, State, Transaction};
-use super::{Conduct, Senders, Stage};
+use super::{Conduct, Opening, Senders, Stage};
 use crate::cast;
 use crate::machine::{Cell, Event, Meaning, Space};
 use crate::summary::{Path, writes};
@@ -180,6 +180,12 @@ impl<'a> Story<'a> {
         }
     }
 
+    /// Whether the first arbitrary transaction is an honest one.
+    pub fn opens_honestly(&self) -> Term {
+        let (terms, entries) = (self.stage.terms, self.stage.system.entries.len());
+        self.selectors.first().map_or(Term::FALSE, |&chosen| terms.lt(chosen, terms.number(entries)))
+    }
+
     /// Whether the attacker has sent none of the arbitrary transactions.
     pub fn attacker_is_new(&self) -> Term {
         let (terms, entries) = (self.stage.terms, self.stage.system.entries.len());
@@ -204,20 +210,13 @@ impl<'a> Story<'a> {
         amount
     }
 
-    /// Waits, and sends a transaction down `path`, whose `call`th outside call reaches the attacker, who calls back.
-    /// The path must have been flattened for a callback there. Returns the outer and the inner call.
-    pub fn interrupt(
-        &mut self,
-        conduct: Conduct,
-        entry: usize,
-        path: &Rc<Path>,
-        call: usize,
-        inner_entry: usize,
-    ) -> Option<(Tx<'a>, Tx<'a>)> {
-        let (stage, terms) = (self.stage, self.stage.terms);
+    /// Waits, and sends a transaction down the opening's path. Its outside call reaches the attacker, who calls
+    /// `inner_entry`. Returns the outer and the inner call.
+    pub fn interrupt(&mut self, conduct: Conduct, opening: &Opening, inner_entry: usize) -> Option<(Tx<'a>, Tx<'a>)> {
+        let (stage, terms, &Opening { entry, ref path, call, event: split, .. }) = (self.stage, self.stage.terms, opening);
         self.wait();
         let outer = self.draft(conduct, entry);
-        let split = (0..path.events.len()).filter(|&index| matches!(path.events[index], Event::Call(_))).nth(call)?;
+
         let written = |events: &[Event]| writes(events).map(|write| (outer.cell(write.cell), outer.term(write.value))).collect();
         let callee = outer.term(path.calls().nth(call)?.callee);
         let reaches_attacker = Some(terms.eq(callee, stage.address(cast::ATTACKER))).filter(|&reaches| reaches != Term::FALSE)?;

@@ -12,14 +12,25 @@ pub struct Shape {
     pub elements: usize,
     pub bytes: usize,
     pub characters: usize,
+    /// Counted in order, a dynamic argument that is empty all the same.
+    pub empty: Option<usize>,
+}
+
+impl Shape {
+    const fn new(elements: usize, bytes: usize, characters: usize) -> Self {
+        Self { elements, bytes, characters, empty: None }
+    }
 }
 
 /// 65 bytes are a signature, and 100 a call with three arguments.
-pub const SHAPES: [Shape; 3] = [
-    Shape { elements: 2, bytes: 65, characters: 8 },
-    Shape { elements: 1, bytes: 100, characters: 32 },
-    Shape { elements: 0, bytes: 0, characters: 0 },
-];
+pub const SHAPES: [Shape; 3] = [Shape::new(2, 65, 8), Shape::new(1, 100, 32), Shape::new(0, 0, 0)];
+
+/// Shapes that count only where they reach code that the usual ones don't.
+pub fn unusual_shapes(dynamic_arguments: usize) -> impl Iterator<Item = Shape> {
+    let mixed = (0..dynamic_arguments).filter(move |_| dynamic_arguments > 1).map(|nth| Shape { empty: Some(nth), ..SHAPES[1] });
+    let sized = [(3, 32, 3), (4, 64, 4), (1, 128, 5), (1, 20, 6), (1, 4, 7), (1, 256, 64)];
+    mixed.chain(sized.map(|(elements, bytes, characters)| Shape::new(elements, bytes, characters)))
+}
 
 /// Calldata of more words than this isn't built.
 const MOST_WORDS: usize = 4096;
@@ -64,6 +75,14 @@ impl Encoder<'_> {
 
     fn value(&mut self, kind: &DynSolType) -> Option<Vec<Term>> {
         let terms = self.terms;
+        if matches!(kind, DynSolType::Bytes | DynSolType::String | DynSolType::Array(_))
+            && let Some(before) = self.shape.empty
+        {
+            self.shape.empty = before.checked_sub(1);
+            if before == 0 {
+                return Some(vec![Term::ZERO]);
+            }
+        }
         Some(match kind {
             DynSolType::Address => vec![(self.leaf)(ValueKind::Address)],
             DynSolType::Bool => vec![(self.leaf)(ValueKind::Bool)],

@@ -170,7 +170,12 @@ impl Path {
         let reached: FxHashSet<Term> =
             if wraps_matter { terms.reachable(sinks, through).into_iter().collect() } else { FxHashSet::default() };
         // Full-precision multiplication wraps on purpose.
-        let full_precision = reached.iter().any(|&term| terms.op(term) == Op::MulMod);
+        let modular = reached.iter().map(|&term| terms.node(term)).filter(|node| node.op == Op::MulMod);
+        let products: Vec<Term> = modular.map(|node| terms.mul(node.args[0], node.args[1])).collect();
+        let is_full_precision = |wrap: &Wrap| {
+            let is_product = |term: Term| products.contains(&term) || terms.op(term) == Op::MulMod;
+            !products.is_empty() && terms.subterms([wrap.result]).into_iter().any(is_product)
+        };
         self.events.retain(|event| match event {
             Event::Write(write) if changes(write) => {
                 changed.insert(write.cell.space);
@@ -180,7 +185,10 @@ impl Path {
             Event::Write(write) => changed.contains(&write.cell.space),
             Event::Payment(payment) => payment.amount != Term::ZERO,
             Event::Wrap(wrap) => {
-                wrap.condition != Term::FALSE && !full_precision && reached.contains(&wrap.result) && is_number(terms, wrap)
+                wrap.condition != Term::FALSE
+                    && !is_full_precision(wrap)
+                    && reached.contains(&wrap.result)
+                    && is_number(terms, wrap)
             }
             _ => true,
         });

@@ -1,10 +1,11 @@
 //! The contracts as a transition system: a first state, and paths that lead from any state to the next.
 
+use super::path::Constants;
 use super::{Path, Template};
 use crate::cast;
 use crate::gaps::{Gap, Gaps};
 use crate::genesis::Genesis;
-use crate::machine::{Bytes, Cell, Footprint, Meaning, Space, World};
+use crate::machine::{Bytes, Cell, Event, Footprint, Guard, Meaning, Space, World};
 use alloy_primitives::Address;
 use indenture_report::Coverage;
 use indenture_solver::Budget;
@@ -15,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Accounts besides the deployer and the user that may send honest transactions.
-const MOST_ROLE_HOLDERS: usize = 6;
+const MOST_ROLE_HOLDERS: usize = 9;
 
 /// One function, with one shape of arguments.
 pub struct Entry {
@@ -39,6 +40,23 @@ pub struct Summary {
     pub path: Path,
     /// As it was explored, if somebody can call back.
     pub interruptible: Option<Path>,
+}
+
+impl Summary {
+    /// A path that can't be taken by itself is kept, with a false guard, if a callback can undo what it has written.
+    fn new(terms: &Terms, entry: usize, flat: Option<Path>, interruptible: Option<Path>, constants: Constants) -> Option<Self> {
+        let with_callback = || {
+            let explored = interruptible.as_ref()?;
+            let before_call = explored.events.iter().take_while(|event| !matches!(event, Event::Call(call) if call.opens_epoch));
+            before_call.into_iter().find(
+                |event| matches!(event, Event::Write(write) if matches!(write.cell.space, Space::Storage | Space::Transient)),
+            )?;
+            let mut epochs = 1..=explored.calls().filter(|call| call.opens_epoch).count() as u32;
+            let path = epochs.find_map(|epoch| explored.flatten(terms, Some(epoch), constants))?;
+            Some(Path { guards: vec![Guard { condition: Term::FALSE, site: path.end }], ..path })
+        };
+        Some(Self { entry, path: flat.or_else(with_callback)?, interruptible })
+    }
 }
 
 pub struct System {
@@ -73,10 +91,9 @@ impl System {
         let mut within_budget =
             |entry: usize| budget.check().map_err(|exhausted| gaps.note(exhausted, entries[entry].quoted())).is_ok();
         let summarise = |(entry, path): (usize, Path)| {
-            let flat = within_budget(entry).then(|| path.flatten(terms, None, &|_| None))??;
+            let flat = within_budget(entry).then(|| path.flatten(terms, None, &|_| None))?;
             let can_call_back = path.calls().any(|call| call.opens_epoch);
-            let interruptible = can_call_back.then_some(path);
-            Some(Summary { entry, path: flat, interruptible })
+            Summary::new(terms, entry, flat, can_call_back.then_some(path), &|_| None)
         };
         let summaries = explored.into_iter().filter_map(summarise).collect();
         let (written, role_holders, special_arguments, coverage) = Default::default();
@@ -100,6 +117,9 @@ impl System {
         system.index(terms);
         system.set_special_arguments_apart(terms);
         system.role_holders = system.find_role_holders(terms);
+        for holder in system.role_holders.split_off(system.role_holders.len().min(MOST_ROLE_HOLDERS)) {
+            gaps.note(Gap::Unsupported("a transaction from one of many holders of roles"), holder.to_string());
+        }
         for summary in &system.summaries {
             tracing::trace!(
                 "{} commits={}{}",
@@ -166,7 +186,13 @@ impl System {
         let summaries = std::mem::take(&mut self.summaries);
         let constants = |cell: Cell| *known.borrow_mut().entry(cell).or_insert_with(|| self.constant(terms, cell));
         let fold = |summary: Summary| match budget.check() {
-            Ok(()) => Some(Summary { path: summary.path.flatten(terms, None, &constants)?, ..summary }),
+            Ok(()) => Summary::new(
+                terms,
+                summary.entry,
+                summary.path.flatten(terms, None, &constants),
+                summary.interruptible,
+                &constants,
+            ),
             Err(_) => Some(summary),
         };
         self.summaries = summaries.into_iter().filter_map(fold).collect();
@@ -193,7 +219,7 @@ impl System {
                 holders.push(address);
             }
         }
-        holders.truncate(MOST_ROLE_HOLDERS);
+
         holders
     }
 }
