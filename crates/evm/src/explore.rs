@@ -3,12 +3,12 @@
 //! Branches are pruned by intervals alone. A path that can't be taken does no harm: every use of it is solved.
 
 use crate::gaps::Gap;
-use crate::machine::{Cell, Context, Ending, Event, Machine, Stop};
+use crate::machine::{Cell, Context, Countdowns, Ending, Event, Machine, Stop};
 use alloy_primitives::U256;
 use indenture_solver::{Answer, Effort, Solver};
 use indenture_term::{Memo, Op, Term};
 use revm::bytecode::opcode as op;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 
 /// Times that a path may go round a loop whose exit is symbolic.
@@ -19,6 +19,8 @@ pub const TIGHT_LOOP_BOUND: u8 = 1;
 pub const SAMPLES: usize = 3;
 const MOST_ENUMERATED: u64 = 16;
 const LARGEST_SAMPLE: usize = 4096;
+/// For a length that takes none of the usual values.
+const LAST_RESORT: Effort = Effort::Steps(200_000);
 /// Forks at one place that the loop bound lets pass, since their other side only reverts.
 const MOST_CHECKS: u8 = 128;
 const STEPS_BETWEEN_CHECKS: u64 = 20_000;
@@ -26,11 +28,19 @@ const STEPS_BETWEEN_CHECKS: u64 = 20_000;
 const STEPS_PER_PATH: u64 = 3_000_000;
 const STEPS_ALLOWED_PER_PATH: u64 = 6_000;
 
+/// How often a path has forked at one place, and how things stood the last time.
+#[derive(Clone, Default)]
+struct Fork {
+    count: u8,
+    last: bool,
+    countdowns: Countdowns,
+}
+
 #[derive(Clone)]
 struct Pending {
     machine: Machine,
-    /// For each place and calling context, how often the path has forked there, and which way it last went.
-    forks: FxHashMap<u64, (u8, bool)>,
+    /// By place and calling context.
+    forks: FxHashMap<u64, Fork>,
     /// Where the machine stands, if it has already been run.
     stop: Option<Stop>,
 }
@@ -40,10 +50,6 @@ pub struct Explorer<'a> {
     solver: &'a Solver<'a>,
     loop_bound: u8,
     pending: Vec<Pending>,
-    /// Paths stopped by the loop bound, each with its place, in case that turns out to be no exit.
-    set_aside: Vec<(u64, Pending)>,
-    /// The sides of each place from which a path has come back to it.
-    came_back: FxHashSet<(u64, bool)>,
     steps_left: u64,
     /// Paths that may still succeed. Past that, only those that reach new code are followed.
     paths_left: usize,
@@ -61,8 +67,7 @@ impl<'a> Explorer<'a> {
             solver,
             loop_bound,
             pending: Vec::new(),
-            set_aside: Vec::new(),
-            came_back: FxHashSet::default(),
+
             steps_left,
             paths_left: most_paths,
             paths: 0,
@@ -73,7 +78,7 @@ impl<'a> Explorer<'a> {
 
     pub fn explore(&mut self, start: Machine, mut ended: impl FnMut(Machine, Ending)) {
         self.pending.push(Pending { machine: start, forks: FxHashMap::default(), stop: None });
-        while let Some(mut path) = self.next() {
+        while let Some(mut path) = self.pending.pop() {
             if let Err(exhausted) = self.solver.budget.check() {
                 return self.gaps.push(exhausted.into());
             }
@@ -121,40 +126,24 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// A branch from both sides of which paths come round again is no exit, and so isn't bounded.
-    fn is_inside_loop(&self, place: u64) -> bool {
-        self.came_back.contains(&(place, true)) && self.came_back.contains(&(place, false))
-    }
-
-    fn next(&mut self) -> Option<Pending> {
-        if self.pending.is_empty() {
-            let (inside, exits) =
-                std::mem::take(&mut self.set_aside).into_iter().partition::<Vec<_>, _>(|(place, _)| self.is_inside_loop(*place));
-            self.set_aside = exits;
-            self.pending.extend(inside.into_iter().map(|(_, path)| path));
-            if self.paths_left == 0 {
-                self.thin_out(0);
-            }
-        }
-        self.pending.pop()
-    }
-
     fn branch(&mut self, path: Pending, condition: Term) {
         let (cx, mut hasher) = (self.cx, FxHasher::default());
         path.machine.site().hash(&mut hasher);
         path.machine.calling_context(cx).for_each(|pc| pc.hash(&mut hasher));
         let (place, is_jump) = (hasher.finish(), path.machine.opcode() == Some(op::JUMPI));
-        let (count, last) = path.forks.get(&place).copied().filter(|_| is_jump).unwrap_or((0, false));
+        let Fork { count, last, countdowns } = path.forks.get(&place).cloned().filter(|_| is_jump).unwrap_or_default();
+        // A loop that counts towards a constant ends by itself, and the code after it must be reached.
+        let is_counted =
+            path.machine.countdowns.iter().any(|(pc, left)| countdowns.iter().any(|before| before.0 == *pc && before.1 > *left));
         let literal = |holds: bool| if holds { condition } else { cx.terms.not(condition) };
         let side = |mut path: Pending, holds: bool| {
-            path.forks.insert(place, (count.saturating_add(1), holds));
+            path.forks
+                .insert(place, Fork { count: count.saturating_add(1), last: holds, countdowns: path.machine.countdowns.clone() });
             path.machine.assume(cx, literal(holds)).then_some(path)
         };
-        if count > 0 {
-            self.came_back.insert((place, last));
-        }
+
         let (mut again, mut other) = (side(path.clone(), last), side(path, !last));
-        if let (Some(leaving), true) = (&mut other, count >= self.loop_bound && !self.is_inside_loop(place)) {
+        if let (Some(leaving), true) = (&mut other, count >= self.loop_bound && !is_counted) {
             // The side that wasn't taken last time leaves the loop, unless it is just a failed check.
             let site = leaving.machine.site();
             let stop = self.advance(&mut leaving.machine);
@@ -163,7 +152,7 @@ impl<'a> Explorer<'a> {
             if !fails {
                 let reads = cx.terms.subterms([condition]).into_iter().filter_map(|term| Cell::read_by(cx.terms, term));
                 leaving.machine.events.push(Event::LoopBound { site, cells: reads.map(|(cell, _)| cell).collect() });
-                self.set_aside.extend(again.take().map(|again| (place, again)));
+                again = None;
             }
         }
         if count >= MOST_CHECKS {
@@ -219,7 +208,7 @@ impl<'a> Explorer<'a> {
         }
         let values = self.sample(machine, unknown);
         let conditions: Vec<Term> = machine.guards.iter().map(|guard| guard.condition).collect();
-        if values.is_empty() && !matches!(self.solver.solve(&conditions, Effort::Guess), Answer::Unsat) {
+        if values.is_empty() && !matches!(self.solver.solve(&conditions, LAST_RESORT), Answer::Unsat) {
             self.gaps.push(Gap::Unsupported("a length or offset for which no value was found"));
         }
         (unknown, values)
@@ -251,21 +240,21 @@ impl<'a> Explorer<'a> {
 
     fn sample(&self, machine: &Machine, unknown: Term) -> Vec<U256> {
         let terms = self.cx.terms;
-        let solve = |condition: Term| {
+        let solve = |condition: Term, effort: Effort| {
             let conditions: Vec<Term> = machine.guards.iter().map(|guard| guard.condition).chain([condition]).collect();
-            self.solver.solve(&conditions, Effort::Guess)
+            self.solver.solve(&conditions, effort)
         };
         let usual = if terms.op(unknown) == Op::Var { [32, 1, 0, 64, 2] } else { [1, 2, 0, 32, 64] }.map(U256::from);
         let mut values = Vec::new();
         for value in self.cx.world.first_value(terms, unknown).into_iter().chain(usual) {
             let equal = terms.eq(unknown, terms.constant(value));
-            if values.len() < SAMPLES && !values.contains(&value) && !matches!(solve(equal), Answer::Unsat) {
+            if values.len() < SAMPLES && !values.contains(&value) && !matches!(solve(equal, Effort::Guess), Answer::Unsat) {
                 values.push(value);
             }
         }
         for condition in [terms.lt(unknown, terms.number(LARGEST_SAMPLE)), Term::TRUE] {
             if values.is_empty()
-                && let Answer::Sat(model) = solve(condition)
+                && let Answer::Sat(model) = solve(condition, LAST_RESORT)
             {
                 values.push(model.value(terms, unknown));
             }

@@ -111,7 +111,7 @@ fn assumptions(system: &System) -> Vec<String> {
         (calls().any(|call| call.to_token != indenture_term::Term::FALSE), "outside tokens are standard ones"),
         (
             calls().any(|call| !call.input.is_empty()),
-            "an outside contract that is asked something doesn't help the attacker to steal or to take a role",
+            "an outside contract that is asked something, or told an amount, doesn't help the attacker to steal or to take a role",
         ),
         (calls().any(|call| call.delegated), "outside code that the contract delegates to is trusted, and was not scanned"),
         (creates, "a contract created after deployment is followed only within the transaction that creates it"),

@@ -19,6 +19,8 @@ impl Machine {
                 let result = self.binary(cx, opcode, a, b)?;
                 if terms.op(a) != Op::Const || terms.op(b) != Op::Const {
                     self.note_overflow(terms, opcode, [a, b], result);
+                } else if matches!(opcode, op::LT | op::GT | op::SLT | op::SGT) {
+                    self.note_countdown(terms.range(a).low.abs_diff(terms.range(b).low));
                 }
                 self.finish(2, result)
             }
@@ -54,6 +56,15 @@ impl Machine {
             op::SAR => terms.signed_shift_right(b, a),
             _ => return Err(FAULT),
         })
+    }
+
+    fn note_countdown(&mut self, distance: U256) {
+        let Ok(distance) = distance.try_into() else { return };
+        let (pc, countdowns) = (self.frame.pc, std::rc::Rc::make_mut(&mut self.countdowns));
+        match countdowns.iter_mut().find(|(known, _)| *known == pc) {
+            Some((_, left)) => *left = distance,
+            None => countdowns.push((pc, distance)),
+        }
     }
 
     /// Compilers test `a != b` by subtracting, and branching on the difference.

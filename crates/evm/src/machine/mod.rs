@@ -38,6 +38,7 @@ use indenture_solver::Facts;
 use indenture_term::Term;
 use revm::bytecode::opcode as op;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// How a call ends.
@@ -79,6 +80,9 @@ pub struct Created {
     pub new: bool,
 }
 
+/// For each comparison of two nearby constants, by offset, how far apart they last were.
+pub type Countdowns = Rc<Vec<(usize, u16)>>;
+
 /// One path through one transaction.
 #[derive(Clone)]
 pub struct Machine {
@@ -96,6 +100,7 @@ pub struct Machine {
     callees: Vec<(Term, Option<Address>)>,
     /// Operands of signed instructions.
     pub signed: Vec<Term>,
+    pub countdowns: Countdowns,
     pub last_branch: Option<Site>,
     pub steps: u64,
 }
@@ -127,6 +132,7 @@ impl Machine {
             epoch: 0,
             callees: Vec::new(),
             signed: Vec::new(),
+            countdowns: Rc::default(),
             last_branch: None,
             steps: 0,
         };

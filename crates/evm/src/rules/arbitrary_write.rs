@@ -52,7 +52,9 @@ fn hits_chosen_slot(search: &Search, write: &Write) -> Term {
     if !is_free {
         return Term::FALSE;
     }
-    terms.all([terms.le(terms.constant(CHOSEN.low), slot), terms.le(slot, terms.constant(CHOSEN.high)), write.value])
+    // Nobody can choose a hash, so the index must make up the distance.
+    let is_far = terms.lt(terms.constant(U256::MAX >> 128), index);
+    terms.all([is_far, terms.le(terms.constant(CHOSEN.low), slot), terms.le(slot, terms.constant(CHOSEN.high)), write.value])
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -43,14 +43,15 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// A path that can't be taken by itself is kept, with a false guard, if a callback can undo what it has written.
+    /// A path that can't be taken by itself is kept, with a false guard, if a callback can undo what it has written
+    /// or make it fail an assertion.
     fn new(terms: &Terms, entry: usize, flat: Option<Path>, interruptible: Option<Path>, constants: Constants) -> Option<Self> {
         let with_callback = || {
             let explored = interruptible.as_ref()?;
-            let before_call = explored.events.iter().take_while(|event| !matches!(event, Event::Call(call) if call.opens_epoch));
-            before_call.into_iter().find(
-                |event| matches!(event, Event::Write(write) if matches!(write.cell.space, Space::Storage | Space::Transient)),
-            )?;
+            let mut before_call =
+                explored.events.iter().take_while(|event| !matches!(event, Event::Call(call) if call.opens_epoch));
+            let sets_state = |event: &Event| matches!(event, Event::Write(write) if matches!(write.cell.space, Space::Storage | Space::Transient));
+            (!explored.commits() || before_call.any(sets_state)).then_some(())?;
             let mut epochs = 1..=explored.calls().filter(|call| call.opens_epoch).count() as u32;
             let path = epochs.find_map(|epoch| explored.flatten(terms, Some(epoch), constants))?;
             Some(Path { guards: vec![Guard { condition: Term::FALSE, site: path.end }], ..path })
