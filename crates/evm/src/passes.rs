@@ -16,7 +16,9 @@ use std::time::Instant;
 const WORK_PER_RULE: u64 = 16_000_000;
 /// At the least effort. They take about 250 MB.
 const TERMS_PER_RULE: usize = 1_000_000;
-const THOROUGH_FACTOR: u64 = 10;
+const THOROUGH_FACTOR: u64 = 8;
+/// With more rules short than this, the contract is too hard for that to be enough.
+const MOST_THOROUGH_RULES: usize = 3;
 
 pub struct Searched {
     rule: &'static Rule,
@@ -40,7 +42,9 @@ impl Passes<'_> {
         let mut all = self.pass(rules, Pass::Normal, budget);
         // Much more work is spent only where it can turn "inconclusive" into an answer.
         let is_undecided = all.iter().flat_map(|searched| &searched.findings).all(|finding| finding.severity < Severity::Medium);
-        let is_worth_it = can_be_complete && is_undecided && all.iter().all(|searched| searched.gaps.want_only_effort());
+        let is_close = all.iter().filter(|searched| !searched.gaps.is_empty()).count() <= MOST_THOROUGH_RULES;
+        let is_worth_it =
+            can_be_complete && is_undecided && is_close && all.iter().all(|searched| searched.gaps.want_only_effort());
         let pass = if is_worth_it { Pass::Thorough } else { Pass::Quick };
         let fell_short =
             |searched: &&mut Searched| if is_worth_it { !searched.gaps.is_empty() } else { searched.gaps.has(&Gap::Work) };

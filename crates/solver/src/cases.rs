@@ -8,6 +8,14 @@ use indenture_term::{Op, Term};
 const TRIAL_SHARE: u64 = 16;
 
 impl Solver<'_> {
+    /// Whether simplifying alone refutes the conditions, whichever way each of the `splits` goes.
+    pub fn refutes(&self, conditions: &[Term], splits: &[Term]) -> bool {
+        let Some((conjuncts, _)) = self.simplified(conditions) else { return true };
+        let both_ways = |(&split, rest): (&Term, &[Term])| {
+            [self.terms.not(split), split].into_iter().all(|case| self.refutes(&[&conjuncts[..], &[case]].concat(), rest))
+        };
+        splits.split_first().is_some_and(both_ways)
+    }
     /// Like [`Solver::solve`], case by case. A `selector` is a variable that is only compared with constants.
     pub fn solve_by_cases(&self, conditions: &[Term], selectors: &[Term], steps: u64) -> Answer {
         let terms = self.terms;

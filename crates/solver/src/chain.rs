@@ -69,13 +69,15 @@ impl<'a> Solver<'a> {
         self.solve_within(conditions, effort, HASH_LEVELS)
     }
 
-    fn solve_within(&self, conditions: &[Term], effort: Effort, hash_levels: usize) -> Answer {
-        let conjuncts = propagate(self.terms, conditions, self.budget);
-        let mut facts = Facts::default();
+    /// The conjuncts and what they say of ranges, unless simplifying alone shows that they can't hold.
+    pub(crate) fn simplified(&self, conditions: &[Term]) -> Option<(Vec<Term>, Facts)> {
+        let (conjuncts, mut facts) = (propagate(self.terms, conditions, self.budget), Facts::default());
         // Twice, since a later conjunct can tell more about an earlier one.
-        if !conjuncts.iter().chain(&conjuncts).all(|&conjunct| facts.assume(self.terms, conjunct)) {
-            return Answer::Unsat;
-        }
+        conjuncts.iter().chain(&conjuncts).all(|&conjunct| facts.assume(self.terms, conjunct)).then_some((conjuncts, facts))
+    }
+
+    fn solve_within(&self, conditions: &[Term], effort: Effort, hash_levels: usize) -> Answer {
+        let Some((conjuncts, facts)) = self.simplified(conditions) else { return Answer::Unsat };
         let (mut model, mut needs_preimage, mut gave_up) = (Model::default(), false, None);
         for part in independent(self.terms, &conjuncts) {
             match self.solve_cached(part, &facts, effort, hash_levels) {

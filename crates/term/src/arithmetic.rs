@@ -96,11 +96,10 @@ impl Terms {
         if b == Term::ONE {
             return Some((Rewrite::MulOne, a));
         }
-        if let Some(bits) = self.log2(b) {
-            return Some((Rewrite::MulPowerOfTwo, self.shift_left(a, bits)));
+        if let Some((condition, other)) = [(a, b), (b, a)].into_iter().find(|&(term, _)| self.is_condition(term)) {
+            return Some((Rewrite::MulCondition, self.ite(condition, other, Term::ZERO)));
         }
-        let (condition, other) = [(a, b), (b, a)].into_iter().find(|&(term, _)| self.is_condition(term))?;
-        Some((Rewrite::MulCondition, self.ite(condition, other, Term::ZERO)))
+        self.log2(b).map(|bits| (Rewrite::MulPowerOfTwo, self.shift_left(a, bits)))
     }
 
     pub(crate) fn rewrite_div(&self, a: Term, b: Term) -> Outcome {

@@ -78,6 +78,8 @@ impl Machine {
         let constant = terms.value(a).map(|value| (value, b)).or_else(|| terms.value(b).map(|value| (value, a)));
         let (kind, condition) = match (opcode, constant) {
             (op::SLT | op::SGT | op::SDIV | op::SMOD | op::SAR | op::SIGNEXTEND, _) => return self.signed.extend([a, b, result]),
+            // Compilers make masks by taking one from a power of two, or from zero.
+            (op::SUB | op::ADD, Some((_, other))) if terms.is_choice(other) || terms.op(other) == Op::Exp => return,
             // Optimizers subtract a constant by adding its negative.
             (op::ADD, Some((value, other))) if value.bit(255) => {
                 (WrapKind::Sub, terms.lt(other, terms.constant(value.wrapping_neg())))

@@ -158,6 +158,10 @@ impl Call {
         selector.to_be_bytes().into_iter().chain(words.iter().flat_map(U256::to_be_bytes::<32>)).collect()
     }
 
+    pub fn names(&self, account: Address) -> bool {
+        self.data.windows(20).any(|bytes| account.as_slice() == bytes)
+    }
+
     /// Replaces each argument word that equals `old`.
     pub fn replace_word(&mut self, old: U256, new: U256) {
         let mut data = self.data.to_vec();

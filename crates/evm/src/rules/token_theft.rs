@@ -54,12 +54,14 @@ fn own_token(search: &Search, getter: usize) {
         search.senders(Senders::Honest).into_iter().chain(search.system.genesis.parties.iter().copied()).collect();
     for suspect in search.suspects(credit) {
         signature_replay::search(search, &suspect);
+        let takes_number = search.arguments(suspect.entry).iter().any(|(_, kind)| matches!(kind, ValueKind::Unsigned(_)));
         let is_transfer =
             matches!(search.system.entries[suspect.entry].selector, Some(selectors::TRANSFER | selectors::TRANSFER_FROM));
         for to_self in
             [false, true].into_iter().filter(|&to_self| (is_transfer || !to_self) && !search.has_reported(suspect.site))
         {
-            let claim = TokensTaken { token: search.system.entries[getter].target, holders: holders.clone(), to_self };
+            let claim =
+                TokensTaken { token: search.system.entries[getter].target, holders: holders.clone(), to_self, takes_number };
             let goal = Goal::new(suspect.entry, if to_self { AS_HOLDER } else { theft::CONDUCT });
             let found = search.find(goal, |story| tell(story, &suspect, getter, &claim));
             let message = if to_self {
@@ -100,6 +102,8 @@ pub struct TokensTaken {
     holders: BTreeSet<Address>,
     /// The attacker had tokens, and has more after sending them to themselves.
     to_self: bool,
+    /// The attacker passes an amount or an id. If not, and they don't name the victim either, it is a handout.
+    takes_number: bool,
 }
 
 impl Judge for TokensTaken {
@@ -115,7 +119,7 @@ impl Judge for TokensTaken {
             self.holders.iter().find(|&&holder| after.holdings(&[holder]).0[asset] < before.holdings(&[holder]).0[asset]);
         let amount = names.amount(scenario, (asset, gained));
         match victim {
-            Some(&victim) if !self.to_self => {
+            Some(&victim) if !self.to_self && (self.takes_number || attack.call.names(victim)) => {
                 Some(Witness::new(format!("the attacker takes {amount} from {}, who allowed nothing", names.account(victim))))
             }
             None if self.to_self || gained >= AT_WILL => Some(Witness::new(format!("the attacker gets {amount} out of nothing"))),

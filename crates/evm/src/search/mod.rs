@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
         }
         let mut open = Vec::new();
         for length in 0..=longest {
-            let attempt = told(self.prefix(goal.prefix, length));
+            let attempt = told(self.prefix(goal.prefix, length)).filter(|(story, _)| !story.is_refuted());
             self.may_go_on().then_some(())?;
             match attempt.map(|attempt| (self.solver.solve(&attempt.0.required, Effort::Guess), attempt)) {
                 Some((Answer::Sat(model), attempt)) => return self.found(goal, attempt, model, None),
@@ -258,10 +258,8 @@ impl<'a> Search<'a> {
         let scenario = story.scenario(&model, fork);
         // Raw bytes can spell the attacker's address in more ways than the conduct rules out.
         let names_attacker =
-            |step: &Step| cast::HOSTILE.iter().any(|account| step.call.data.windows(20).any(|bytes| account.as_slice() == bytes));
-        if goal.prefix.trust == Trust::None
-            && scenario.steps.iter().any(|step| !cast::HOSTILE.contains(&step.call.sender) && names_attacker(step))
-        {
+            |step: &Step| !step.is_hostile() && cast::HOSTILE.into_iter().any(|account| step.call.names(account));
+        if goal.prefix.trust == Trust::None && scenario.steps.iter().any(names_attacker) {
             self.note(Gap::Unsupported("what honest people may pass as raw bytes"), goal.entry);
             return None;
         }

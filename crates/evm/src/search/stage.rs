@@ -30,6 +30,8 @@ pub struct Stage<'a> {
     pub system: &'a System,
     pub solver: &'a Solver<'a>,
     pub(super) admitted: RefCell<FxHashMap<(Conduct, usize), Term>>,
+    /// The paths that have been seen to be able to change the state, under each conduct.
+    pub(super) effective: RefCell<FxHashSet<(Conduct, usize)>>,
     footprints: RefCell<Footprints>,
     bounds: RefCell<FxHashMap<usize, Rc<Memo>>>,
     /// How many terms have been charged to the budget.
@@ -45,6 +47,7 @@ impl<'a> Stage<'a> {
             system,
             solver,
             admitted: RefCell::default(),
+            effective: RefCell::default(),
             footprints: RefCell::default(),
             bounds: RefCell::default(),
             charged: terms.count().into(),

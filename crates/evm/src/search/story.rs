@@ -180,6 +180,13 @@ impl<'a> Story<'a> {
         }
     }
 
+    /// Whether simplifying alone shows that the requirements can't be met.
+    pub(super) fn is_refuted(&self) -> bool {
+        let last = self.scenes.iter().rev().find_map(|scene| if let Scene::Sent(last) = scene { Some(last) } else { None });
+        let splits = last.and_then(|last| Some(last.names_attacker(last.entry()?))).unwrap_or_default();
+        !splits.is_empty() && self.stage.solver.refutes(&self.required, &splits)
+    }
+
     /// Whether the first arbitrary transaction is an honest one.
     pub fn opens_honestly(&self) -> Term {
         let (terms, entries) = (self.stage.terms, self.stage.system.entries.len());

@@ -4,7 +4,8 @@
 //! just those functions that the goal depends on through storage.
 
 use super::{Conduct, SIDE_QUESTION, Stage, Trust};
-use crate::machine::{Cell, Function, Space, Write};
+use crate::cast;
+use crate::machine::{Cell, Function, Space, ValueKind, Write};
 use indenture_solver::Answer;
 
 use indenture_term::{Memo, Substitution, Term, Terms, recurse};
@@ -13,6 +14,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 const MOST_WRITES_COMPARED: usize = 4;
+const MOST_SPLITS: usize = 2;
 /// In terms.
 const LARGEST_SIDE_QUESTION: usize = 400;
 
@@ -219,13 +221,30 @@ impl<'a> Transaction<'a> {
         if guard == Term::FALSE || self.otherwise.get().is_none() {
             return guard != Term::FALSE;
         }
-        *self.effective.borrow_mut().entry(path).or_insert_with(|| {
+        // A longer prefix reaches all the states that a shorter one does.
+        if stage.effective.borrow().contains(&(self.conduct, path)) {
+            return true;
+        }
+        let is_effective = *self.effective.borrow_mut().entry(path).or_insert_with(|| {
             let differs = |write: &Write| terms.ne(self.on_path(path, write.value), self.term(write.cell.unknown(terms, 0)));
             let writes = stage.path(path).writes().filter(|write| write.cell.space != Space::Transient).map(differs);
             let changes = if stage.path(path).writes().count() > MOST_WRITES_COMPARED { Term::TRUE } else { terms.any(writes) };
-            let is_small = terms.reachable([guard, changes], |_| true).len() <= LARGEST_SIDE_QUESTION;
-            !is_small || !matches!(stage.solver.solve(&[guard, changes], SIDE_QUESTION), Answer::Unsat)
-        })
+            let is_idle = || {
+                stage.solver.refutes(&[guard, changes], &self.names_attacker(stage.entry_of(path)))
+                    || matches!(stage.solver.solve(&[guard, changes], SIDE_QUESTION), Answer::Unsat)
+            };
+            terms.reachable([guard, changes], |_| true).len() > LARGEST_SIDE_QUESTION || !is_idle()
+        });
+        stage.effective.borrow_mut().extend(is_effective.then_some((self.conduct, path)));
+        is_effective
+    }
+
+    /// For the entry's first few address arguments, whether each is the attacker. Once that is settled, much folds.
+    pub(super) fn names_attacker(&self, entry: usize) -> Vec<Term> {
+        let (stage, terms) = (self.stage, self.stage.terms);
+        let accounts = stage.arguments(entry).into_iter().filter(|&(_, kind)| kind == ValueKind::Address);
+        let splits = accounts.map(|(account, _)| terms.eq(self.term(account), stage.address(cast::ATTACKER)));
+        splits.filter(|&split| terms.value(split).is_none()).take(MOST_SPLITS).collect()
     }
 
     fn read_after(&self, cell: Cell) -> Term {

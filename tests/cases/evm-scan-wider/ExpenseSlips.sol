@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+abstract contract Owned {
+    address public owner = msg.sender;
+
+    modifier onlyOwner() {
+        require(msg.sender == owner, "not the owner");
+        _;
+    }
+}
+contract ExpenseSlips is Owned {
+    receive() external payable {}
+
+    function cash(uint256 n, uint8 v, bytes32 r, bytes32 s) external {
+        bytes32 h = keccak256(abi.encode(address(this), block.chainid, msg.sender, n));
+        require(ecrecover(h, v, r, s) == owner, "signature");
+        (bool sent, ) = msg.sender.call{value: n}("");
+        require(sent, "payment failed");
+    }
+}

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+contract Book {
+    address desk = msg.sender;
+    mapping(address => uint) public pot;
+    function set(address a, uint v) external {
+        require(msg.sender == desk);
+        pot[a] = v;
+    }
+}
+
+contract PensionDesk {
+    Book public book = new Book();
+
+    function contribute() external payable {
+        book.set(msg.sender, book.pot(msg.sender) + msg.value);
+    }
+
+    function retire() external {
+        uint v = book.pot(msg.sender);
+        (bool ok, ) = msg.sender.call{value: v}("");
+        require(ok);
+        book.set(msg.sender, 0);
+    }
+}

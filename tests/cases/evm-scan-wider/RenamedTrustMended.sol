@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.4.24;
+
+contract Stewarded {
+    address public trustee;
+    constructor() public {
+        trustee = msg.sender;
+    }
+
+    modifier onlyTrustee() {
+        require(msg.sender == trustee);
+        _;
+    }
+}
+
+contract RenamedTrustMended is Stewarded {
+    event Gift(address from, uint value);
+
+    function() public payable {
+        emit Gift(msg.sender, msg.value);
+    }
+
+    function disburse(address to, uint n) public onlyTrustee {
+        to.transfer(n);
+    }
+}

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+contract WholeSharesMended {
+    uint constant UNIT = 1 ether;
+    mapping(address => uint) public shares;
+
+    function join() external payable {
+        require(msg.value % UNIT == 0);
+        shares[msg.sender] += msg.value / UNIT;
+    }
+
+    function preview(uint assets) public pure returns (uint) {
+        return (assets + UNIT - 1) / UNIT;
+    }
+
+    function withdraw(uint assets) external {
+        uint s = preview(assets);
+        shares[msg.sender] -= s;
+        payable(msg.sender).transfer(s * UNIT);
+    }
+
+    function maxWithdraw(address a) external view returns (uint) {
+        return shares[a] * UNIT;
+    }
+}
