@@ -246,7 +246,9 @@ impl<'a> Explorer<'a> {
         };
         let usual = if terms.op(unknown) == Op::Var { [32, 1, 0, 64, 2] } else { [1, 2, 0, 32, 64] }.map(U256::from);
         let mut values = Vec::new();
-        for value in self.cx.world.first_value(terms, unknown).into_iter().chain(usual) {
+        // A loop that has already run leaves a length little room.
+        let longest = Some(machine.facts.range(terms, unknown).high).filter(|&high| high < U256::from(LARGEST_SAMPLE));
+        for value in self.cx.world.first_value(terms, unknown).into_iter().chain(usual).chain(longest) {
             let equal = terms.eq(unknown, terms.constant(value));
             if values.len() < SAMPLES && !values.contains(&value) && !matches!(solve(equal, Effort::Guess), Answer::Unsat) {
                 values.push(value);
