@@ -3,6 +3,7 @@
 use crate::input::{Bundle, Bytecode, Contract, Span};
 use crate::machine::{Code, CodeId, Site};
 use indenture_report::Location;
+use revm::bytecode::opcode as op;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -21,12 +22,13 @@ pub fn identify<'a>(bundle: &'a Bundle, code: &[u8], init: bool) -> Option<(&'a 
 
 pub struct Sources<'a> {
     bundle: &'a Bundle,
+    codes: &'a BTreeMap<CodeId, Arc<Code>>,
     /// For each code with source: the file of its contract, and each instruction's span by offset.
     spans: BTreeMap<CodeId, (Option<usize>, Vec<Option<Span>>)>,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(bundle: &'a Bundle, codes: &BTreeMap<CodeId, Arc<Code>>) -> Self {
+    pub fn new(bundle: &'a Bundle, codes: &'a BTreeMap<CodeId, Arc<Code>>) -> Self {
         let by_offset = |(&id, code): (&CodeId, &Arc<Code>)| {
             let (contract, compiled) =
                 identify(bundle, &code.plain, id.init).filter(|(_, compiled)| !compiled.source_map.is_empty())?;
@@ -34,7 +36,7 @@ impl<'a> Sources<'a> {
             Code::instructions(&compiled.bytes).zip(&compiled.source_map).for_each(|((pc, _), &span)| spans[pc] = span);
             Some((id, (contract.source, spans)))
         };
-        Self { bundle, spans: codes.iter().filter_map(by_offset).collect() }
+        Self { bundle, codes, spans: codes.iter().filter_map(by_offset).collect() }
     }
 
     pub fn has_source(&self, code: CodeId) -> bool {
@@ -66,11 +68,14 @@ impl<'a> Sources<'a> {
             .map(|definition| &*definition.name)
     }
 
-    /// The place to show for an instruction, given those run before it: the latest in its contract's own file, so
+    /// The place to show for an instruction, given those run before it: the latest jump from its contract's own file, so
     /// that a finding points at the user's call and not into a library or a helper that the compiler wrote.
     pub fn own_place(&self, site: Site, before: &[Site]) -> Site {
         let own_file = self.spans.get(&site.code).and_then(|(file, _)| *file);
-        let candidates = || std::iter::once(site).chain(before.iter().rev().copied().filter(|earlier| earlier.code == site.code));
+        let is_jump =
+            |place: &Site| self.codes.get(&place.code).and_then(|code| code.plain.get(place.pc as usize)) == Some(&op::JUMP);
+        let calls = || before.iter().rev().copied().filter(|earlier| earlier.code == site.code && is_jump(earlier));
+        let candidates = || std::iter::once(site).chain(calls());
         let in_function = |place: &Site| self.definition(*place).is_some();
         let is_own =
             |place: &Site| in_function(place) && self.span(*place).is_some_and(|span| Some(span.source as usize) == own_file);

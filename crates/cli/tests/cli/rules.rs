@@ -33,3 +33,60 @@ fn each_rule_is_listed_and_explained() {
         assert!(examples.all(|line| run.stdout.contains(line.trim())), "{}", run.stdout);
     }
 }
+
+/// The last contract of the example, as creation code with no ABI and no source.
+fn as_bytecode(source: &str) -> Run {
+    let workspace = Workspace::with(&[("Code.sol", source)]);
+    let name = source.lines().rev().find_map(|line| line.strip_prefix("contract ")?.split(' ').next()).unwrap();
+    workspace.write("Code.hex", &workspace.creation_code("Code.sol", name));
+    workspace.run("scan Code.hex --format json")
+}
+
+#[test]
+fn bare_bytecode_gives_the_same_verdicts() {
+    for page in indenture::rules() {
+        assert!(as_bytecode(page.vulnerable).attack(page.id).is_some(), "missed {}", page.id);
+        let fixed = as_bytecode(page.fixed);
+        assert_eq!((fixed.code, fixed.alarms()), (0, Vec::new()), "{}", page.id);
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_short_is_inconclusive() {
+    let page = indenture::rule("reentrancy").unwrap();
+    let workspace = Workspace::with(&[("Code.sol", page.fixed)]);
+    for budget in [1, 500, 5_000, 20_000] {
+        let run = workspace.run(&format!("scan Code.sol --format json --budget {budget}"));
+        assert_eq!((run.code, run.each("status")), (3, vec!["incomplete".to_owned()]), "{budget}");
+    }
+}
+
+#[test]
+fn an_attack_that_no_sequence_reaches_is_low_and_unconfirmed() {
+    let source = indenture::rule("reentrancy")
+        .unwrap()
+        .vulnerable
+        .replace("function deposit() external payable", "function deposit() internal");
+    let source = source.replace(
+        "function withdraw",
+        "function share(address to) external { balances[to] += balances[msg.sender]; }\n    function withdraw",
+    );
+    let run = Workspace::with(&[("Code.sol", &source)]).run("scan Code.sol --format json --rule reentrancy");
+    let findings: Vec<_> =
+        run.findings().iter().map(|finding| (finding["severity"].clone(), finding["evidence"].clone())).collect();
+    assert_eq!((run.code, findings), (0, vec![("low".into(), "unconfirmed".into())]));
+}
+
+#[test]
+fn roles_and_guarded_sums_are_settled_without_z3() {
+    let source = "pragma solidity ^0.7.6; contract Coin {
+        address owner = msg.sender;
+        mapping(address => uint256) held;
+        function hand(address next) external { require(msg.sender == owner); owner = next; }
+        function close() external { require(msg.sender == owner); selfdestruct(msg.sender); }
+        function buy() external payable { held[msg.sender] += msg.value; }
+    }";
+    let run = Workspace::with(&[("Code.sol", source)])
+        .run("scan Code.sol --format json --rule open-selfdestruct,access-control,integer-overflow");
+    assert_eq!((run.code, &run.json()["results"][0]["statistics"]["solver_queries"]), (0, &0.into()));
+}

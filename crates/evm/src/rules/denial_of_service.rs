@@ -43,24 +43,31 @@ fn refused_payment(search: &Search) {
         required.map(move |call| {
             (
                 call.site,
-                is_picked(call),
+                (is_picked(call), call.callee),
                 search.terms.both(search.terms.eq(call.callee, attacker), serves_others(search, path, call)),
             )
         })
     });
+    // An attacker who has taken the place of a service blocks every call to it, which is one finding.
+    let mut taken: Vec<Term> = Vec::new();
     for suspect in suspects {
+        let (is_picked, callee) = suspect.kind;
+        if taken.contains(&callee) {
+            continue;
+        }
         let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
             story.endow(suspect.target);
             let honest = story.send(HONEST, suspect.entry);
             story.require(search.has_code(attacker))?;
             // The attacker may have taken a seat in somebody else's offer, which then comes first.
-            story.require(if suspect.kind { story.opens_honestly() } else { Term::TRUE })?;
+            story.require(if is_picked { story.opens_honestly() } else { Term::TRUE })?;
             story.require(honest.takes_any(&suspect.paths))
         });
         let (message, label) = ("fails for everyone if one recipient refuses", "the attacker refuses this");
         search.report(found.map(with_refusal), |_| {
-            Candidate::new(Blocked { needs_no_attacker: suspect.kind }, suspect.site, message, label)
+            Candidate::new(Blocked { needs_no_attacker: is_picked }, suspect.site, message, label)
         });
+        taken.extend(search.has_reported(suspect.site).then_some(callee));
     }
 }
 

@@ -27,6 +27,9 @@ pub static RULE: Rule = Rule {
 
 const CONDUCT: Conduct = Conduct { modest: true, ..Conduct::ORDINARY };
 
+/// In 2038. That a 32-bit time wraps some decades later is by design.
+const LAST_PLAUSIBLE_TIME: u32 = 1 << 31;
+
 fn search(search: &Search) {
     let relied_on = &relied_on(search);
     let suspects = search.suspects(|path| {
@@ -41,6 +44,10 @@ fn search(search: &Search) {
         let found = search.find(Goal::new(suspect.entry, CONDUCT).minor(!harmful), |story| {
             story.endow(suspect.target);
             let attack = story.send(Conduct { wraps: true, ..CONDUCT }.by_attacker(), suspect.entry);
+            if kind == WrapKind::Truncate {
+                let now = attack.term(search.system.template.block.timestamp);
+                story.require(search.terms.lt(now, search.terms.constant(U256::from(LAST_PLAUSIBLE_TIME))))?;
+            }
             story.require(attack.takes_any(&suspect.paths))
         });
         let (message, label) = match kind {

@@ -6,7 +6,7 @@ use super::roles::is_privileged;
 use super::worth::Measure;
 use super::{Rule, signature_replay};
 use crate::cast;
-use crate::machine::{Asset, Cell, Meaning, Payment, Space, ValueKind};
+use crate::machine::{Asset, Cell, Event, Function, Meaning, Payment, Space, ValueKind};
 use crate::replay::Scenario;
 use crate::search::{Candidate, Conduct, Goal, Search, Senders, State, Story, Suspect};
 use crate::summary::Path;
@@ -43,6 +43,8 @@ fn search(search: &Search) {
 #[derive(Clone, Copy, PartialEq)]
 enum Angle {
     Any,
+    /// The attacker pays nothing in.
+    Free,
     Repeatable,
     FromUser,
     /// The payment is in an honest transaction, and the attacker has only redirected it.
@@ -80,8 +82,9 @@ pub(super) fn search_for(search: &Search, of_ether: bool) {
         signature_replay::search(search, &suspect);
         // A gift that turns up first may hide a theft.
         if attempt(Angle::Any) {
-            attempt(Angle::Repeatable);
-            attempt(Angle::FromUser);
+            for angle in [Angle::Free, Angle::Repeatable, Angle::FromUser] {
+                attempt(angle);
+            }
         }
         let payees = paths().flat_map(|path| search.payouts(path).filter(is_loot)).map(|payment| payment.to);
         if search.reads(payees).iter().any(|cell| terms.value(cell.key).is_some()) {
@@ -103,8 +106,13 @@ fn asks_for_answer(search: &Search, path: &Path) -> bool {
         matches!(search.meaning(term), Some(Meaning::Argument(_, kind)) if kind != ValueKind::Address)
             && path.payments().all(|paid| paid.amount != term)
     };
-    let tests = search.terms.reachable(path.conditions(), |term| Cell::read_by(search.terms, term).is_none());
-    tests.into_iter().any(is_answer)
+    // The attacker has no signature but their own or a bad one, and neither is an answer.
+    let signature = |event: &Event| if let Event::Recover { signature, .. } = event { Some(*signature) } else { None };
+    let signatures = search.terms.subterms(path.events.iter().filter_map(signature).flatten());
+    let tests = search.parts(path.conditions(), |term| {
+        Function::of(search.terms, term).is_none_or(|function| function == Function::Precompile)
+    });
+    tests.into_iter().any(|term| is_answer(term) && !signatures.contains(&term))
 }
 
 fn tell(story: &mut Story, suspect: &Suspect, of_ether: bool, angle: Angle) -> Option<()> {
@@ -123,12 +131,18 @@ fn tell(story: &mut Story, suspect: &Suspect, of_ether: bool, angle: Angle) -> O
     let purse = |state: &State, account: Address| state.read(stage, Cell::account(Space::Purse, stage.address(account)));
     match angle {
         Angle::Any => Some(()),
-        Angle::Diverted => story.require(terms.eq(purse(&last.before, cast::ATTACKER), purse(&State::First, cast::ATTACKER))),
+        Angle::Free | Angle::Diverted => {
+            let is_unspent = terms.eq(purse(&last.before, cast::ATTACKER), purse(&State::First, cast::ATTACKER));
+            story.prefer(terms.lt(purse(&story.state, cast::USER), terms.constant(cast::WEALTH)));
+            story.require(is_unspent)
+        }
         Angle::FromUser => story.require(terms.eq(purse(&story.state, cast::DEPLOYER), terms.constant(cast::WEALTH))),
         Angle::Repeatable => {
             let funds = Cell::account(Space::Ether, stage.address(suspect.target));
             let again = last.on(story.state.with(vec![(funds, terms.constant(cast::LARGEST_VALUE))]));
-            story.require(assets.of(&again.after()).beats(&end))
+            story.require(assets.of(&again.after()).beats(&end))?;
+            story.prefer(assets.of(&last.on(again.after()).after()).beats(&assets.of(&again.after())));
+            Some(())
         }
     }
 }

@@ -192,6 +192,10 @@ impl Stage<'_> {
         for (argument, kind) in self.arguments(entry) {
             let range = self.system.honest_range(terms, argument, conduct.trust == Trust::Credit);
             conditions.push(terms.le(argument, terms.constant(range.high)));
+            // A contract that is made its own owner may be anybody's through a forwarded call.
+            if kind == ValueKind::Address && conduct.trust == Trust::None && self.system.is_appointee(argument) {
+                conditions.push(terms.ne(argument, self.address(self.system.entries[entry].target)));
+            }
             if kind != ValueKind::Address && conduct.trust == Trust::None && self.mentions_as_account(path, argument) {
                 conditions.push(terms.not(self.is_hostile(terms.slice(argument, 0, 160))));
             }

@@ -24,6 +24,11 @@ impl System {
         }
     }
 
+    /// Whether an address argument is stored, and so may get a role.
+    pub fn is_appointee(&self, argument: Term) -> bool {
+        self.special_arguments.contains(&argument)
+    }
+
     /// Functions share their variables, so the special arguments are given variables of their own.
     pub(super) fn set_special_arguments_apart(&mut self, terms: &Terms) {
         let mut twins: FxHashMap<Term, Term> = FxHashMap::default();
