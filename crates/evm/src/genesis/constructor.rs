@@ -241,7 +241,7 @@ impl Deployer<'_> {
         let created: BTreeSet<Address> = attempt.ends[0].accounts.keys().copied().collect();
         for created in created {
             let versions: Vec<_> = attempt.ends.iter().map(|end| &end.accounts[&created]).collect();
-            let code = merge_immutables(self.terms, &versions.iter().map(|version| &*version.code).collect::<Vec<_>>(), &merge);
+            let code = merge_immutables(self.terms, &versions.iter().map(|version| &*version.code).collect::<Vec<_>>(), merge);
             match versions[0].new {
                 true => self.admit(created, Arc::new(code), versions[0].nonce, created, (created == address).then_some(contract)),
                 false => _ = self.genesis.accounts.insert(created, (Arc::new(code), versions[0].nonce)),
@@ -261,7 +261,7 @@ impl Deployer<'_> {
 }
 
 /// One code for all paths, given how to choose among their values.
-fn merge_immutables(terms: &indenture_term::Terms, versions: &[&Code], merge: &dyn Fn(&dyn Fn(usize) -> Term) -> Term) -> Code {
+fn merge_immutables(terms: &indenture_term::Terms, versions: &[&Code], merge: impl Fn(&dyn Fn(usize) -> Term) -> Term) -> Code {
     let mut bytes = versions[0].bytes.clone();
     for (pc, _) in Code::instructions(&versions[0].plain)
         .filter(|&(pc, opcode)| opcode == revm::bytecode::opcode::PUSH32 && pc + 33 <= versions[0].plain.len())
