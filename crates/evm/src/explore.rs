@@ -51,6 +51,8 @@ pub struct Explorer<'a> {
     loop_bound: u8,
     pending: Vec<Pending>,
     steps_left: u64,
+    /// Bounds the memory, which steps don't: one read builds a term for each earlier write that it may see.
+    most_terms: usize,
     /// Paths that may still succeed. Past that, only those that reach new code are followed.
     paths_left: usize,
     pub paths: u64,
@@ -60,15 +62,16 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(cx: &'a Context<'a>, solver: &'a Solver<'a>, most_paths: usize, loop_bound: u8) -> Self {
+    /// `room` is how many terms it may build.
+    pub fn new(cx: &'a Context<'a>, solver: &'a Solver<'a>, most_paths: usize, room: usize, loop_bound: u8) -> Self {
         let steps_left = STEPS_PER_PATH + most_paths as u64 * STEPS_ALLOWED_PER_PATH;
         Self {
             cx,
             solver,
             loop_bound,
             pending: Vec::new(),
-
             steps_left,
+            most_terms: cx.terms.count() + room,
             paths_left: most_paths,
             paths: 0,
             gaps: Vec::new(),
@@ -82,7 +85,7 @@ impl<'a> Explorer<'a> {
             if let Err(exhausted) = self.solver.budget.check() {
                 return self.gaps.push(exhausted.into());
             }
-            if self.steps_left == 0 {
+            if self.steps_left == 0 || self.cx.terms.count() > self.most_terms {
                 return self.gaps.push(Gap::TooManyPaths);
             }
             match path.stop.take().unwrap_or_else(|| self.advance(&mut path.machine)) {

@@ -62,6 +62,33 @@ fn a_search_that_is_cut_short_is_inconclusive() {
 }
 
 #[test]
+fn a_function_whose_terms_grow_with_the_square_of_its_length_is_given_up() {
+    let source = "pragma solidity ^0.8.0;
+        contract Tally {
+            mapping(uint => uint) counts;
+            function spread(uint from) external { unchecked { for (uint i; i < 2000; i++) counts[from * i] += 1; } }
+        }";
+    let run = Workspace::with(&[("Code.sol", source)]).run("scan Code.sol --format json --rule tx-origin --budget 100000000000");
+    assert_eq!((run.code, run.each("status")), (3, vec!["incomplete".to_owned()]));
+    assert!(run.stdout.contains("too-many-paths"), "{}", run.stdout);
+}
+
+#[test]
+fn an_assertion_behind_a_great_many_failing_paths_is_still_found() {
+    let checks: String = (0..400).map(|key| format!("check({key});")).collect();
+    let source = format!(
+        "pragma solidity ^0.8.0;
+        contract Many {{
+            mapping(uint => uint) faults;
+            function check(uint key) internal view {{ assert(faults[key] == 0); }}
+            function f(uint x) external view {{ {checks} assert(x != 7); }}
+        }}"
+    );
+    let run = Workspace::with(&[("Code.sol", &source)]).run("scan Code.sol --format json --rule assertion-failure");
+    assert!(run.attack("assertion-failure").is_some() && run.stdout.contains("too-many-paths"), "{}", run.stdout);
+}
+
+#[test]
 fn an_attack_that_no_sequence_reaches_is_low_and_unconfirmed() {
     let source = indenture::rule("reentrancy")
         .unwrap()

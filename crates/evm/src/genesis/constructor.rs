@@ -18,6 +18,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 const MOST_PATHS: usize = 32;
+const MOST_TERMS: usize = 500_000;
 /// A `uint8` is a token's decimals, or a mode or a count below this.
 const SMALL_SETTINGS: usize = 3;
 const SOLVER_STEPS: u64 = 2_000_000;
@@ -162,8 +163,8 @@ impl Deployer<'_> {
         let cx = Context { terms, world, symbols: &symbols, fork, block, origin: deployer, gas_price, visited: &visited };
         let value = symbols.variable(terms, Meaning::Value, Range::up_to(cast::LARGEST_VALUE), U256::ZERO);
         let message = Message { caller: deployer, address, value, data: Rc::default(), is_static: false, stipend: false };
-        let (mut explorer, mut ends) =
-            (Explorer::new(&cx, self.solver, MOST_PATHS * self.settings.effort as usize, LOOP_BOUND), Vec::new());
+        let (effort, mut ends) = (self.settings.effort as usize, Vec::new());
+        let mut explorer = Explorer::new(&cx, self.solver, MOST_PATHS * effort, MOST_TERMS * effort, LOOP_BOUND);
         explorer.explore(Machine::creation(&cx, message, init.clone()), |machine, ending| {
             if matches!(ending, Ending::Returned(code) if !code.is_empty()) {
                 ends.push(machine);

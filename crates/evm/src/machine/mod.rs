@@ -157,9 +157,10 @@ impl Machine {
         self.facts.assume(cx.terms, condition)
     }
 
-    /// Runs at most `steps` instructions.
+    /// Pauses after `steps` instructions, or as many new terms.
     pub fn run(&mut self, cx: &Context, steps: u64) -> Stop {
-        for _ in 0..steps {
+        let most_terms = cx.terms.count().saturating_add(steps as usize);
+        for _ in (0..steps).take_while(|_| cx.terms.count() < most_terms) {
             self.steps += 1;
             match self.step(cx) {
                 Ok(()) => {}

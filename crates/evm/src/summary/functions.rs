@@ -10,6 +10,7 @@ use alloy_dyn_abi::DynSolType;
 use alloy_primitives::{Address, hex};
 use indenture_solver::Solver;
 use indenture_term::Term;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -17,6 +18,13 @@ use std::rc::Rc;
 const PATHS_PER_FUNCTION: usize = 128;
 /// With more than this many, the function is explored again under the tight loop bound.
 const PATHS_AT_FULL_BOUND: usize = 48;
+/// Terms for all of a contract's functions, at the least effort. Each may take a share of what the earlier ones left.
+const TERMS_PER_CONTRACT: usize = 1_500_000;
+const SHARES: usize = 8;
+/// Enough for an ordinary function, however little is left.
+const LEAST_SHARE: usize = 10_000;
+/// Guards and events kept for one call's failed assertions. Past that, only those at new places are kept.
+const FAILURE_RECORDS: usize = 50_000;
 /// Words given to the fallback function after a selector that nothing answers to.
 const FALLBACK_WORDS: usize = 3;
 /// Words added to inferred arguments, in case some were missed.
@@ -131,10 +139,24 @@ impl<'a> Functions<'a> {
     }
 
     fn follow(&self, start: &Machine, most_paths: usize, loop_bound: u8) -> Call {
-        let (mut explorer, mut paths) = (Explorer::new(self.cx, self.solver, most_paths * self.effort, loop_bound), Vec::new());
+        let room = ((TERMS_PER_CONTRACT * self.effort).saturating_sub(self.cx.terms.count()) / SHARES).max(LEAST_SHARE);
+        let mut explorer = Explorer::new(self.cx, self.solver, most_paths * self.effort, room, loop_bound);
+        let (mut paths, mut failed_at, mut records, mut has_dropped) = (Vec::new(), FxHashSet::default(), 0, false);
         explorer.explore(start.clone(), |machine, ending| {
-            paths.extend(matters(&ending).then(|| Path::new(self.cx.terms, machine, ending)))
+            let Some(path) = matters(&ending).then(|| Path::new(self.cx.terms, machine, ending)) else { return };
+            records += if path.commits() { 0 } else { path.guards.len() + path.events.len() };
+            match path.commits() || failed_at.insert(path.last_branch) || records <= FAILURE_RECORDS * self.effort {
+                true => paths.push(path),
+                false => has_dropped = true,
+            }
         });
+        explorer.gaps.extend(has_dropped.then_some(Gap::TooManyPaths));
+        tracing::debug!(
+            "kept {} of {} paths; {records} records of failures, {} terms",
+            paths.len(),
+            explorer.paths,
+            self.cx.terms.count()
+        );
         Call { paths, count: explorer.paths, gaps: explorer.gaps, is_tightly_bound: false }
     }
 
