@@ -178,9 +178,7 @@ impl<'a> Search<'a> {
             let parts = self.may_go_on().then(|| tell(&mut story))?;
             Some((story, parts.filter(|_| self.may_go_on())?))
         };
-        let anywhere = told(Story::new(self.stage, self.settings.fork, true, goal.prefix.typical));
-        self.may_go_on().then_some(())?;
-        let anywhere = anywhere?;
+        let anywhere = told(Story::new(self.stage, self.settings.fork, true, goal.prefix.typical))?;
         self.reach(goal, &anywhere.0, &told).or_else(|| {
             let Answer::Sat(model) = self.solver.solve(&goal.unreached.then_some(&anywhere.0.required)?[..], SIDE_QUESTION)
             else {
