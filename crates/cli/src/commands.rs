@@ -11,6 +11,7 @@ pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
     let config = Config::find(arguments.paths.first().map(PathBuf::as_path))?;
     let mut request = arguments.search.request(arguments.paths, &config);
     arguments.start.apply(&mut request, &config)?;
+    request.fail_on = arguments.fail_on.or(config.fail_on);
     let new_baseline = arguments.write_baseline.or(config.write_baseline);
     request.baseline = arguments.baseline.or(config.baseline).filter(|_| new_baseline.is_none());
 
@@ -19,7 +20,7 @@ pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
     status.finish();
     let mut report = report?;
 
-    let threshold = arguments.fail_on.or(config.fail_on).unwrap_or(Severity::Medium);
+    let threshold = request.fail_on.unwrap_or(Severity::Medium);
     let baseline_exit = new_baseline.map_or(Exit::Clean, |file| exit_of(write_baseline(&mut report, &file)));
     let format = arguments.format.or(config.format).unwrap_or_default();
     let output = arguments.output.or(config.output);

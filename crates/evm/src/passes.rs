@@ -10,6 +10,7 @@ use indenture_report::{Finding, Severity};
 use indenture_solver::{Budget, Solver, Workers};
 use indenture_term::Frozen;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 /// At the least effort. It is about a second.
@@ -24,6 +25,7 @@ pub struct Searched {
     rule: &'static Rule,
     pub findings: Vec<Finding>,
     pub gaps: Gaps,
+    pub harmless: BTreeSet<String>,
     pub queries: u64,
     work: u64,
 }
@@ -52,6 +54,7 @@ impl Passes<'_> {
         let again = self.pass(&short.iter().map(|searched| searched.rule).collect::<Vec<_>>(), pass, budget);
         for (first, second) in short.into_iter().zip(again) {
             second.findings.into_iter().for_each(|finding| crate::search::keep_gravest(&mut first.findings, finding));
+            first.harmless.extend(second.harmless);
             first.queries += second.queries;
             if pass == Pass::Thorough {
                 first.gaps = second.gaps;
@@ -77,7 +80,7 @@ impl Passes<'_> {
         let search = Search::new(&stage, &self.sources, self.settings, &rule.page, pass);
         (rule.search)(&search);
         tracing::debug!("{} took {:.1?} and {} queries", rule.page.id, started.elapsed(), solver.queries());
-        let (findings, gaps) = search.finish();
-        Searched { rule, findings, gaps, queries: solver.queries(), work: budget.spent() }
+        let (findings, gaps, harmless) = search.finish();
+        Searched { rule, findings, gaps, harmless, queries: solver.queries(), work: budget.spent() }
     }
 }

@@ -50,10 +50,11 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
         !system.entries.is_empty() && (settings.rules.is_empty() || settings.rules.iter().any(|id| id == rule.page.id))
     };
     let rules: Vec<&Rule> = RULES.into_iter().filter(is_chosen).collect();
-    let mut findings = Vec::new();
+    let (mut findings, mut harmless) = (Vec::new(), Vec::new());
     for searched in passes.run(&rules, &budget, gaps.is_empty()) {
         findings.extend(searched.findings);
         gaps.absorb(searched.gaps);
+        harmless.extend(searched.harmless);
         solver_queries += searched.queries;
     }
     if let Some(error) = system.genesis.chain_error.get() {
@@ -68,24 +69,26 @@ pub fn scan(bundle: &Bundle, subject: &Subject, settings: &Settings, workers: &W
         reasons,
         findings,
         coverage: Some(system.coverage),
-        bounds: bounds(settings, &system),
+        bounds: bounds(settings, &system, &harmless),
         assumptions: assumptions(&system),
         statistics: Statistics { paths: system.paths_explored, solver_queries, code_bytes, ..Statistics::default() },
         ..SubjectResult::default()
     }
 }
 
-fn bounds(settings: &Settings, system: &System) -> Vec<String> {
+fn bounds(settings: &Settings, system: &System, harmless: &[String]) -> Vec<String> {
     let tight: Vec<&str> = system.tightly_bound.iter().map(String::as_str).collect();
     let except = if tight.is_empty() { String::new() } else { format!(" ({TIGHT_LOOP_BOUND} in {})", tight.join(", ")) };
-    vec![
+    let mut bounds = vec![
         format!("{} transactions", settings.depth),
         "1 call back".to_owned(),
         format!("{LOOP_BOUND} turns of a loop{except}"),
         format!("arrays of up to {} elements", SHAPES[0].elements),
         "strings and bytes of a few lengths".to_owned(),
         format!("{SAMPLES} values of any other length or offset"),
-    ]
+    ];
+    bounds.extend(harmless.iter().map(|place| format!("1 candidate for {place}, which did no harm")));
+    bounds
 }
 
 fn assumptions(system: &System) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 use crate::input::Chain;
 use alloy_primitives::Address;
+use indenture_report::Severity;
 use revm::primitives::hardfork::SpecId;
 use std::sync::Arc;
 use std::time::Instant;
@@ -29,10 +30,20 @@ pub struct Settings {
     pub effort: u32,
     /// Rule ids; empty for all.
     pub rules: Vec<String>,
+    /// The least severity that fails the run.
+    pub threshold: Severity,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { fork: SpecId::OSAKA, depth: 4, deadline: None, budget: None, effort: 1, rules: Vec::new() }
+        Self {
+            fork: SpecId::OSAKA,
+            depth: 4,
+            deadline: None,
+            budget: None,
+            effort: 1,
+            rules: Vec::new(),
+            threshold: Severity::Medium,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{Error, Fork};
 use alloy_primitives::Address;
+use indenture_report::Severity;
 use serde::Deserialize;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
@@ -24,6 +25,8 @@ pub struct Request {
     /// Multiplies the paths followed per function and the solver's steps per question.
     pub effort: Option<NonZeroU32>,
     pub fork: Option<Fork>,
+    /// The least severity that fails, `medium` by default. The search for anything at or above it is thorough.
+    pub fail_on: Option<Severity>,
     /// `prefix=path`, as solc takes them.
     pub remappings: Vec<String>,
     pub baseline: Option<PathBuf>,

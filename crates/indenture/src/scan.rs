@@ -148,6 +148,7 @@ impl<'a> Scanner<'a> {
         settings.fork = request.fork.map_or(settings.fork, |fork| fork.0);
         settings.depth = request.depth.map_or(settings.depth, usize::from);
         settings.effort = request.effort.map_or(settings.effort, u32::from);
+        settings.threshold = request.fail_on.unwrap_or(settings.threshold);
         if let Limit::Budget(units) = request.limit {
             settings.budget = Some(units);
         }

@@ -53,3 +53,14 @@ fn more_effort_follows_more_paths() {
     assert_eq!(workspace.run("scan Panel.sol --format json").json()["results"][0]["reasons"][0]["kind"], "too-many-paths");
     assert_eq!(workspace.run("scan Panel.sol --format json --effort 4").each("status"), ["complete"]);
 }
+
+#[test]
+fn a_lower_threshold_searches_fully_for_what_it_fails_on() {
+    let source = "pragma solidity ^0.8.0; contract Gate { uint stage; address public owner = msg.sender;
+        function advance() external { stage += 1; }
+        function claim(address heir) external { require(stage == 2); owner = heir; } }";
+    let workspace = Workspace::with(&[("Gate.sol", source)]);
+    assert_eq!(workspace.run("scan Gate.sol").code, 0);
+    let strict = workspace.run("scan Gate.sol --fail-on low --format json");
+    assert_eq!((strict.code, &strict.findings()[0]["rule"]), (1, &"access-control".into()));
+}

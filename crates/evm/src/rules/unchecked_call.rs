@@ -79,7 +79,7 @@ fn failures(search: &Search, event: &Event) -> Vec<(Site, Failure, Term)> {
 }
 
 fn call_depth_attack(search: &Search, suspect: &Suspect<Failure>) -> Option<Found<()>> {
-    let mut found = search.find(Goal::new(suspect.entry, Conduct::ORDINARY).minor(true), |story| {
+    let mut found = search.find(Goal::new(suspect.entry, Conduct::ORDINARY), |story| {
         story.endow(suspect.target);
         let attack = story.send(Conduct::ORDINARY.by_attacker().last(), suspect.entry);
         story.require(attack.takes_one_of(suspect.paths.iter().map(|&(path, _)| path)))

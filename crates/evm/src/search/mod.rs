@@ -28,6 +28,7 @@ use indenture_solver::{Answer, Effort, Model};
 use indenture_term::Term;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 /// Z3's steps for one question, at the least effort. It takes about 16 million a second.
@@ -55,7 +56,7 @@ pub struct Goal {
     pub prefix: Conduct,
     /// How many transactions are the goal's own.
     pub length: usize,
-    /// It is below `medium`, so only a quick look is taken and giving up isn't noted.
+    /// It is below `medium`. Unless that can fail the run, only a quick look is taken and giving up isn't noted.
     pub minor: bool,
     /// It is worth a mention if it can be met from some state, though none was reached.
     pub unreached: bool,
@@ -110,6 +111,8 @@ pub struct Search<'a> {
     reported: RefCell<Vec<(Site, Severity)>>,
     findings: RefCell<Vec<Finding>>,
     gaps: RefCell<Gaps>,
+    /// The functions for which a candidate was replayed and did no harm.
+    harmless: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Deref for Search<'a> {
@@ -128,19 +131,23 @@ impl<'a> Search<'a> {
         page: &'static RulePage,
         pass: Pass,
     ) -> Self {
-        let (prefixes, reported, findings, gaps) = Default::default();
-        Self { stage, sources, settings, page, pass, prefixes, reported, findings, gaps }
+        let (prefixes, reported, findings, gaps, harmless) = Default::default();
+        Self { stage, sources, settings, page, pass, prefixes, reported, findings, gaps, harmless }
     }
 
-    pub fn finish(self) -> (Vec<Finding>, Gaps) {
+    pub fn finish(self) -> (Vec<Finding>, Gaps, BTreeSet<String>) {
         if let Err(exhausted) = self.check_budget() {
             self.gaps.borrow_mut().note(exhausted, self.page.id);
         }
-        (self.findings.into_inner(), self.gaps.into_inner())
+        (self.findings.into_inner(), self.gaps.into_inner(), self.harmless.into_inner())
     }
 
     fn note(&self, gap: impl Into<Gap>, entry: usize) {
-        self.gaps.borrow_mut().note(gap, format!("{} in {}", self.page.id, self.system.entries[entry].quoted()));
+        self.gaps.borrow_mut().note(gap, self.place(entry));
+    }
+
+    fn place(&self, entry: usize) -> String {
+        format!("{} in {}", self.page.id, self.system.entries[entry].quoted())
     }
 
     /// Whether there is time and work left. If not, [`Search::finish`] notes the gap.
@@ -171,7 +178,7 @@ impl<'a> Search<'a> {
     /// An arbitrary transaction may be none, so the longest prefix covers all the shorter ones. Those are tried
     /// first only because they are cheaper.
     pub fn find<T>(&self, goal: Goal, tell: impl Fn(&mut Story<'a>) -> Option<T>) -> Option<Found<T>> {
-        let goal = goal.minor(goal.minor || self.pass == Pass::Quick);
+        let goal = goal.minor(goal.minor && self.settings.threshold >= Severity::Medium || self.pass == Pass::Quick);
         let _span = tracing::debug_span!("goal", rule = self.page.id, function = self.system.entries[goal.entry].name).entered();
         // Terms built out of budget are wrong, so the budget is checked after each telling as well as before.
         let told = |mut story: Story<'a>| {

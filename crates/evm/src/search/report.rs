@@ -73,6 +73,8 @@ impl Search<'_> {
             tracing::debug!(diverged, "no {} in {}", self.page.id, serde_json::json!(names.trace(&scenario)));
             if diverged {
                 self.note(Gap::ReplayDiverged, entry);
+            } else {
+                self.harmless.borrow_mut().insert(self.place(entry));
             }
             return;
         };
