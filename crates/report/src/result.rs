@@ -1,6 +1,6 @@
 //! What became of each contract, and how far the search went.
 
-use crate::{Finding, Label, Sources, Suppressed};
+use crate::{Finding, Label, PropertyResult, Sources, Suppressed, TestResult};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +84,10 @@ pub struct SubjectResult {
     pub fault: bool,
     #[serde(default)]
     pub findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub properties: Vec<PropertyResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<TestResult>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suppressed: Vec<Suppressed>,
     /// Remarks on the input that change no verdict.

@@ -5,6 +5,7 @@ mod bundle;
 mod chain;
 mod creation;
 mod hex;
+mod layout;
 mod proxy;
 mod rpc;
 
@@ -12,5 +13,6 @@ pub use alloc::AllocState;
 pub use bundle::{Arithmetic, Bundle, Bytecode, Contract, ContractKind, Definition, Link, SourceFile, Span};
 pub use chain::{Account, Chain, ChainError, Head};
 pub use hex::HexError;
+pub use layout::{Home, Layout, Position, Type, TypeId, Variable};
 pub use proxy::implementation;
 pub use rpc::RpcChain;
