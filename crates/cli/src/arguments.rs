@@ -4,12 +4,15 @@ use clap::{ArgAction, Args, Parser, Subcommand};
 use indenture::report::Severity;
 use indenture::report::graph::GraphFormat;
 use indenture::report::render::Format;
-use indenture::{Address, ChainState, Config, Error, Filters, Fork, Limit, Request, Timeout};
+use indenture::{Accept, Address, ChainState, Config, Engine, Error, Filters, Fork, Limit, Request, Timeout};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 const EXIT_CODES: &str = "Exit codes: 0 clean, 1 a replayed attack, 2 bad input, 3 inconclusive, 4 a fault in this program.";
+const VERDICT_EXIT_CODES: &str = "Exit codes: 0 all hold, 1 a replayed counterexample, 2 bad input or nothing to check, 3 inconclusive, 4 a fault in this program.";
+const REPLAY_EXIT_CODES: &str = "Exit codes: 0 a certificate holds or a scan's attack fails, 1 a counterexample reproduces, \
+                                 2 a bad file, 3 a verdict's evidence doesn't check, 4 a fault in this program.";
 
 /// A smart-contract verifier that replays every attack it reports.
 #[derive(Parser)]
@@ -27,11 +30,15 @@ pub enum Command {
     /// Find vulnerabilities; needs no specification
     #[command(after_help = EXIT_CODES)]
     Scan(Box<Scan>),
-    /// Run a saved counterexample again; exits 1 if the attack works
-    Replay {
-        /// A file from `scan --save`, or a JSON report
-        file: PathBuf,
-    },
+    /// Prove or refute the asserts in the source and the properties in specifications
+    #[command(after_help = VERDICT_EXIT_CODES)]
+    Prove(Box<Prove>),
+    /// Run a project's check_, prove and invariant_ functions on all inputs
+    #[command(after_help = VERDICT_EXIT_CODES)]
+    Test(Box<Test>),
+    /// Run a saved counterexample again, or check a saved certificate
+    #[command(after_help = REPLAY_EXIT_CODES)]
+    Replay(Replay),
     /// Draw the control flow, with the paths of findings marked
     Graph(Box<Graph>),
     /// Show a rule's page, or list the rules
@@ -45,12 +52,8 @@ pub struct Scan {
     /// Solidity files, projects, artifacts, hex files, or folders of them
     #[arg(value_name = "PATH", required_unless_present_any = ["state", "rpc"])]
     pub paths: Vec<PathBuf>,
-    /// text, json, sarif or markdown [default: text]
-    #[arg(long, value_parser = by_name::<Format>)]
-    pub format: Option<Format>,
-    /// Write the report here instead of to standard output
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
     /// The least severity that fails: high, medium, low or info [default: medium]
     #[arg(long, value_name = "SEVERITY", value_parser = by_name::<Severity>)]
     pub fail_on: Option<Severity>,
@@ -67,9 +70,83 @@ pub struct Scan {
     #[arg(long, value_name = "DIR")]
     pub emit: Option<PathBuf>,
     #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
     pub search: Search,
     #[command(flatten)]
     pub start: Start,
+}
+
+#[derive(Args)]
+pub struct Prove {
+    /// A Solidity file, a project, an artifact or a hex file
+    pub path: PathBuf,
+    /// A file of properties, or erc20, erc721, erc4626 or ownable; may be repeated
+    #[arg(long, value_name = "FILE|NAME")]
+    pub spec: Vec<PathBuf>,
+    /// solc's storageLayout JSON, to name the variables of bare bytecode
+    #[arg(long, value_name = "FILE")]
+    pub layout: Option<PathBuf>,
+    /// Start from what this deployer contract, or this Foundry test's setUp(), creates
+    #[arg(long, value_name = "CONTRACT", conflicts_with = "contract")]
+    pub setup: Option<String>,
+    #[command(flatten)]
+    pub proving: Proving,
+}
+
+#[derive(Args)]
+#[command(mut_arg("match", |arg| arg.help("Only tests whose `Contract:function` matches")))]
+pub struct Test {
+    /// A Foundry project, or a Solidity file
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub proving: Proving,
+}
+
+#[derive(Args)]
+pub struct Proving {
+    /// Only this engine: search, induction, learn, k-induction, refine or spacer; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = by_name::<Engine>)]
+    pub engine: Vec<Engine>,
+    /// With `bounded`, let what holds within the stated bounds pass
+    #[arg(long, value_name = "VERDICT", value_parser = by_name::<Accept>)]
+    pub accept: Option<Accept>,
+    /// Write each counterexample and certificate as a file for `replay`
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A file from `--save`, or a JSON report
+    pub file: PathBuf,
+    /// Wall time for checking the evidence of properties and tests [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<Timeout>,
+    /// Install nothing
+    #[arg(long)]
+    pub offline: bool,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// text, json, sarif, markdown or junit [default: text]
+    #[arg(long, value_parser = by_name::<Format>)]
+    pub format: Option<Format>,
+    /// Write the report here instead of to standard output
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// Only this rule; may be repeated
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub rule: Vec<String>,
 }
 
 #[derive(Args)]
@@ -85,6 +162,8 @@ pub struct Graph {
     /// Only draw; mark nothing
     #[arg(long)]
     pub no_scan: bool,
+    #[command(flatten)]
+    pub rules: Rules,
     #[command(flatten)]
     pub search: Search,
 }
@@ -127,9 +206,6 @@ pub struct Search {
     /// Only contracts whose names match
     #[arg(long, value_name = "REGEX")]
     r#match: Option<String>,
-    /// Only this rule; may be repeated
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
-    rule: Vec<String>,
     /// Leave out these files and folders; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
@@ -154,13 +230,12 @@ impl Search {
     pub fn request(self, paths: Vec<PathBuf>, config: &Config) -> Request {
         let config = config.clone();
         let limit = |budget: Option<u64>, timeout: Option<Timeout>| budget.map(Limit::Budget).or(timeout.map(Limit::Time));
-        let either = |given: Vec<String>, configured| if given.is_empty() { configured } else { given };
         Request {
             paths,
             filters: Filters {
                 contracts: either(self.contract, config.contract),
                 matching: self.r#match.or(config.r#match),
-                rules: either(self.rule, config.rule),
+                rules: Vec::new(),
                 exclude: either(self.exclude, config.exclude),
             },
             limit: limit(self.budget, self.timeout).or(limit(config.budget, config.timeout)).unwrap_or_default(),
@@ -189,6 +264,11 @@ impl Start {
         };
         Ok(())
     }
+}
+
+/// A list on the command line replaces the configured one.
+pub fn either<T>(given: Vec<T>, configured: Vec<T>) -> Vec<T> {
+    if given.is_empty() { configured } else { given }
 }
 
 /// Takes the same names as `indenture.toml`.

@@ -1,40 +1,85 @@
 //! Each command: call the library, show what it says.
 
-use crate::arguments::{Graph, Scan};
+use crate::arguments::{Graph, Output, Prove, Proving, Replay, Scan, Test, either};
 use crate::terminal::{Status, deliver, has_colour, tell};
 use indenture::report::render::{self, Format};
-use indenture::report::{Baseline, Exit, Report, Severity, SubjectResult, printable};
-use indenture::{Config, Drawing, Error};
+use indenture::report::{Baseline, Command, Exit, Gate, Report, SubjectResult, Verdict, printable};
+use indenture::{Accept, Config, Drawing, Error, Progress, Request, Rerun};
 use std::path::{Path, PathBuf};
 
 pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
     let config = Config::find(arguments.paths.first().map(PathBuf::as_path))?;
     let mut request = arguments.search.request(arguments.paths, &config);
     arguments.start.apply(&mut request, &config)?;
+    request.filters.rules = either(arguments.rules.rule, config.rule.clone());
     request.fail_on = arguments.fail_on.or(config.fail_on);
-    let new_baseline = arguments.write_baseline.or(config.write_baseline);
-    request.baseline = arguments.baseline.or(config.baseline).filter(|_| new_baseline.is_none());
+    let new_baseline = arguments.write_baseline.or(config.write_baseline.clone());
+    request.baseline = arguments.baseline.or(config.baseline.clone()).filter(|_| new_baseline.is_none());
 
     let status = Status::start(verbosity.max(config.verbose));
     let report = indenture::run(&request, &|progress| status.show(progress));
     status.finish();
     let mut report = report?;
 
-    let threshold = request.fail_on.unwrap_or(Severity::Medium);
+    let gate = request.fail_on.map(Gate::from).unwrap_or_default();
     let baseline_exit = new_baseline.map_or(Exit::Clean, |file| exit_of(write_baseline(&mut report, &file)));
-    let format = arguments.format.or(config.format).unwrap_or_default();
-    let output = arguments.output.or(config.output);
-    let rendered = format.render(&report, &indenture::rules(), has_colour(output.as_deref()));
-    let rendered = rendered.map_err(|error| Error::Fault(error.to_string()))?;
-    if format != Format::Text || output.is_some() {
-        tell_errors(&report.results);
-    }
     let written = [
-        deliver(&rendered, output.as_deref()),
+        show(&report, gate, arguments.output, &config),
         write_files(&report, arguments.save.or(config.save), indenture::save),
         write_files(&report, arguments.emit.or(config.emit), indenture::emit),
     ];
-    Ok(written.into_iter().map(exit_of).fold(report.exit(threshold).or(baseline_exit), Exit::or))
+    Ok(written.into_iter().map(exit_of).fold(report.exit(gate).or(baseline_exit), Exit::or))
+}
+
+pub fn prove(arguments: Prove, verbosity: u8) -> Result<Exit, Error> {
+    let Prove { path, spec, layout, setup, proving } = arguments;
+    let config = Config::find(Some(&path))?;
+    let specs = either(spec, config.spec.clone());
+    let (layout, setup) = (layout.or(config.layout.clone()), setup.or(config.setup.clone()));
+    decide(path, proving, &config, verbosity, |request, progress| {
+        indenture::prove(&Request { specs, layout, setup, ..request }, progress)
+    })
+}
+
+pub fn test(Test { path, proving }: Test, verbosity: u8) -> Result<Exit, Error> {
+    let config = Config::find(Some(&path))?;
+    decide(path, proving, &config, verbosity, |request, progress| indenture::test(&request, progress))
+}
+
+/// Runs a command whose answers are verdicts.
+fn decide(
+    path: PathBuf,
+    arguments: Proving,
+    config: &Config,
+    verbosity: u8,
+    run: impl FnOnce(Request, &(dyn Fn(Progress) + Sync)) -> Result<Report, Error>,
+) -> Result<Exit, Error> {
+    let save = arguments.save.or(config.save.clone());
+    let request = Request {
+        engines: either(arguments.engine, config.engine.clone()),
+        keeps_evidence: save.is_some(),
+        ..arguments.search.request(vec![path], config)
+    };
+    let status = Status::start(verbosity.max(config.verbose));
+    let report = run(request, &|progress| status.show(progress));
+    status.finish();
+    let report = report?;
+
+    let gate = Gate { accepts_bounded: arguments.accept.or(config.accept) == Some(Accept::Bounded), ..Gate::default() };
+    let written = [show(&report, gate, arguments.output, config), write_files(&report, save, indenture::save)];
+    Ok(written.into_iter().map(exit_of).fold(report.exit(gate), Exit::or))
+}
+
+fn show(report: &Report, gate: Gate, output: Output, config: &Config) -> Result<(), Error> {
+    let format = output.format.or(config.format).unwrap_or_default();
+    let file = output.file.as_deref().or(config.output.as_deref());
+    let rules = if report.command == Command::Scan { indenture::rules() } else { Vec::new() };
+    let rendered =
+        format.render_under(gate, report, &rules, has_colour(file)).map_err(|error| Error::Fault(error.to_string()))?;
+    if format != Format::Text || file.is_some() {
+        tell_errors(&report.results);
+    }
+    deliver(&rendered, file)
 }
 
 /// Tells of a failure, so that the rest of a command can go on.
@@ -78,7 +123,8 @@ fn write_files(report: &Report, folder: Option<PathBuf>, write: Writer) -> Resul
 
 pub fn graph(arguments: Graph, verbosity: u8) -> Result<Exit, Error> {
     let config = Config::find(Some(&arguments.path))?;
-    let request = arguments.search.request(vec![arguments.path], &config);
+    let mut request = arguments.search.request(vec![arguments.path], &config);
+    request.filters.rules = either(arguments.rules.rule, config.rule);
     let status = Status::start(verbosity.max(config.verbose));
     let drawing = indenture::graph(&request, !arguments.no_scan, &|progress| status.show(progress));
     status.finish();
@@ -96,16 +142,32 @@ pub fn graph(arguments: Graph, verbosity: u8) -> Result<Exit, Error> {
     Ok(exits.fold(Exit::Clean, Exit::or))
 }
 
-pub fn replay(file: &Path) -> Result<Exit, Error> {
-    let replays = indenture::replay(file)?;
-    let stories = replays.iter().map(|replay| {
-        let outcome =
-            replay.witness.as_ref().map_or("the attack does not reproduce".into(), |witness| format!("replayed: {witness}"));
-        let steps: String = render::trace_lines(&replay.trace).iter().map(|line| format!("    {line}\n")).collect();
-        format!("{}\n{steps}", printable(&format!("{}: {outcome}", replay.rule)))
-    });
-    deliver(&stories.collect::<Vec<_>>().join("\n"), None)?;
-    Ok(if replays.iter().any(|replay| replay.witness.is_some()) { Exit::Violated } else { Exit::Clean })
+pub fn replay(arguments: &Replay, verbosity: u8) -> Result<Exit, Error> {
+    let status = Status::start(verbosity);
+    let reruns = indenture::recheck(&arguments.file, arguments.timeout, arguments.offline);
+    status.finish();
+    let reruns = reruns?;
+    deliver(&reruns.iter().map(story).collect::<Vec<_>>().join("\n"), None)?;
+    Ok(reruns.iter().map(Rerun::exit).fold(Exit::Clean, Exit::or))
+}
+
+fn story(rerun: &Rerun) -> String {
+    let (title, lines) = match rerun {
+        Rerun::Attack(replay) => {
+            let outcome =
+                replay.witness.as_ref().map_or("the attack does not reproduce".into(), |witness| format!("replayed: {witness}"));
+            (format!("{}: {outcome}", replay.rule), render::trace_lines(&replay.trace))
+        }
+        Rerun::Verdict(recheck) => {
+            let outcome = match recheck.verdict {
+                Verdict::Proved => "the certificate holds",
+                Verdict::Violated => "replayed",
+                Verdict::Bounded | Verdict::Unknown => "not confirmed",
+            };
+            (format!("{}: {outcome}: {}", recheck.name, recheck.grounds.reason), render::grounds_lines(&recheck.grounds))
+        }
+    };
+    format!("{}\n{}", printable(&title), lines.iter().map(|line| format!("    {line}\n")).collect::<String>())
 }
 
 pub fn explain(rule: Option<&str>) -> Result<Exit, Error> {

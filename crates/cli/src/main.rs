@@ -25,7 +25,9 @@ fn main() -> ExitCode {
 fn dispatch(Arguments { command, verbose }: Arguments) -> Result<Exit, Error> {
     match command {
         Command::Scan(arguments) => commands::scan(*arguments, verbose),
-        Command::Replay { file } => commands::replay(&file),
+        Command::Prove(arguments) => commands::prove(*arguments, verbose),
+        Command::Test(arguments) => commands::test(*arguments, verbose),
+        Command::Replay(arguments) => commands::replay(&arguments, verbose),
         Command::Graph(arguments) => commands::graph(*arguments, verbose),
         Command::Explain { rule } => commands::explain(rule.as_deref()),
         Command::Doctor => commands::doctor(),

@@ -67,7 +67,7 @@ impl Status {
                 self.0.inc_length(subjects as u64);
                 self.0.inc(1);
             }
-            Progress::Scanning { subject } => self.0.set_message(printable(&format!("scanning {subject}"))),
+            Progress::Scanning { subject } => self.0.set_message(printable(&format!("checking {subject}"))),
             Progress::Scanned(_) => self.0.inc(1),
         }
     }

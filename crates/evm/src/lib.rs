@@ -10,6 +10,7 @@ mod genesis;
 pub mod input;
 pub mod machine;
 mod passes;
+mod prove;
 mod replay;
 mod rules;
 mod scan;
@@ -19,6 +20,10 @@ mod source;
 mod summary;
 
 pub use foundry::foundry_test;
+pub use prove::{
+    Brief, Engine, Recheck, SpecFile, built_in_spec, check_spec, is_proof_evidence, proof_subjects, prove, recheck, run_tests,
+    symbolic_tests,
+};
 pub use replay::{CounterexampleError, Replay, flagged_pcs, replay};
 pub use scan::scan;
 pub use settings::{Settings, Subject};

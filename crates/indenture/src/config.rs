@@ -1,9 +1,10 @@
 //! `indenture.toml`. It arrives with the code that is being checked, so it is trusted no more than that code.
 
-use crate::{Error, Fork, Timeout};
+use crate::{Engine, Error, Fork, Timeout};
 use indenture_report::Severity;
 use indenture_report::render::Format;
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Component, Path, PathBuf};
@@ -17,7 +18,15 @@ const COMMAND_LINE_ONLY: &[(&[&str], &str)] = &[
     (&["trust-project", "trust_project"], "grants trust"),
 ];
 
-const WRITTEN_PATHS: [&str; 4] = ["output", "save", "emit", "write-baseline"];
+/// These are written to, apart from `spec`, whose errors quote the file.
+const CONFINED_PATHS: [&str; 5] = ["output", "save", "emit", "write-baseline", "spec"];
+
+/// A verdict that may pass although it is no proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Accept {
+    Bounded,
+}
 
 /// The keys are the command line's long options.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -41,6 +50,12 @@ pub struct Config {
     pub fork: Option<Fork>,
     pub setup: Option<String>,
     pub state: Option<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub spec: Vec<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub engine: Vec<Engine>,
+    pub accept: Option<Accept>,
+    pub layout: Option<PathBuf>,
     pub fail_on: Option<Severity>,
     pub baseline: Option<PathBuf>,
     pub write_baseline: Option<PathBuf>,
@@ -76,9 +91,15 @@ impl Config {
             return Err(error_at(key.span().start, &objection));
         }
         let mut config: Self = toml::from_str(&text).map_err(located)?;
-        let Self { output, state, baseline, write_baseline, save, emit, .. } = &mut config;
-        for path in [output, state, baseline, write_baseline, save, emit].into_iter().flatten() {
+        let Self { output, state, layout, baseline, write_baseline, save, emit, .. } = &mut config;
+        for path in [output, state, layout, baseline, write_baseline, save, emit].into_iter().flatten() {
             *path = folder.join(&path);
+        }
+        for spec in &mut config.spec {
+            let file = folder.join(&spec);
+            if file.is_file() || spec.to_str().and_then(indenture_evm::built_in_spec).is_none() {
+                *spec = file;
+            }
         }
         Ok(config)
     }
@@ -88,24 +109,30 @@ fn objection(key: &str, value: &toml::Value, folder: &Path) -> Option<String> {
     if let Some((_, why)) = COMMAND_LINE_ONLY.iter().find(|(keys, _)| keys.contains(&key)) {
         return Some(format!("`{key}` {why}, which a project's own file may not do"));
     }
-    let written = Path::new(value.as_str().filter(|_| WRITTEN_PATHS.contains(&key))?);
-    let leaves = written.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));
-    let hidden =
-        written.components().any(|part| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b".git")));
-    let linked = written.ancestors().any(|part| !part.as_os_str().is_empty() && folder.join(part).is_symlink());
-    (leaves || hidden || linked)
+    let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let mut paths = values.iter().filter_map(toml::Value::as_str).map(Path::new);
+    (CONFINED_PATHS.contains(&key) && paths.any(|path| escapes(path, folder)))
         .then(|| format!("`{key}` must be a path within this file's folder, through no link and outside `.git`"))
 }
 
-fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+fn escapes(path: &Path, folder: &Path) -> bool {
+    let leaves = path.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));
+    let hidden =
+        path.components().any(|part| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b".git")));
+    let linked = path.ancestors().any(|part| !part.as_os_str().is_empty() && folder.join(part).is_symlink());
+    leaves || hidden || linked
+}
+
+fn one_or_many<'de, D: serde::Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a string or a list of strings")]
     enum Strings {
         One(String),
         Many(Vec<String>),
     }
-    Ok(match Strings::deserialize(deserializer)? {
+    let strings = match Strings::deserialize(deserializer)? {
         Strings::One(one) => vec![one],
         Strings::Many(many) => many,
-    })
+    };
+    strings.into_iter().map(|string| T::deserialize(string.into_deserializer())).collect()
 }

@@ -1,6 +1,6 @@
-//! Counterexamples on disk: saved, run again, and written as Foundry tests.
+//! Counterexamples and certificates on disk: saved, or written as Foundry tests.
 
-use crate::{Error, Replay};
+use crate::Error;
 use indenture_report::Report;
 use serde_json::Value;
 use std::collections::HashSet;
@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 const FOUNDRY_TOML: &str = "[profile.default]\ntest = \"test\"\nblock_gas_limit = 60000000\n";
 const LONGEST_WORD: usize = 48;
 
-/// Writes each finding's counterexample as a JSON file, and returns the files.
+/// Writes each counterexample and certificate as a JSON file, and returns the files.
 pub fn save(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let save =
         |(name, counterexample): (String, &Value)| write(folder, &format!("{name}.json"), &format!("{counterexample:#}\n"));
-    named(report).into_iter().map(save).collect()
+    named(evidence(report)).map(save).collect()
 }
 
 /// Writes a Foundry project with a test for each counterexample, and returns the tests. A `foundry.toml` that is there stays.
@@ -28,27 +28,7 @@ pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
             indenture_evm::foundry_test(&name, counterexample).map_err(|error| Error::Fault(format!("{name}: {error}")))?;
         write(&folder.join("test"), &format!("{name}.t.sol"), &test)
     };
-    named(report).into_iter().map(emit).collect()
-}
-
-/// Runs a saved counterexample, or each one in a JSON report.
-pub fn replay(file: &Path) -> Result<Vec<Replay>, Error> {
-    let text = fs::read_to_string(file).map_err(Error::in_file(file))?;
-    let saved: Value = serde_json::from_str(&text).map_err(Error::in_file(file))?;
-    let counterexamples = if saved.get("results").is_some() {
-        let report: Report = serde_json::from_value(saved).map_err(Error::in_file(file))?;
-        if report.version != Report::VERSION {
-            let cause = format!("a report of version {}, but this program reads version {}", report.version, Report::VERSION);
-            return Err(Error::in_file(file)(cause));
-        }
-        report.findings().filter_map(|finding| finding.counterexample.clone()).collect()
-    } else {
-        vec![saved]
-    };
-    if counterexamples.is_empty() {
-        return Err(Error::in_file(file)("this report holds no counterexample"));
-    }
-    counterexamples.iter().map(|counterexample| indenture_evm::replay(counterexample).map_err(Error::in_file(file))).collect()
+    named(attacks(report)).map(emit).collect()
 }
 
 fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, Error> {
@@ -62,27 +42,46 @@ fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, Error> {
     Ok(file)
 }
 
-/// Each name is a Solidity identifier and a file name, and is unique where case is ignored too.
-fn named(report: &Report) -> Vec<(String, &Value)> {
-    let mut taken = HashSet::new();
-    let mut named = Vec::new();
-    for result in &report.results {
-        for finding in &result.findings {
-            let Some(counterexample) = &finding.counterexample else { continue };
+/// Something to save, with the words of its file's name.
+type Titled<'a> = ([Option<&'a str>; 3], &'a Value);
+
+fn attacks(report: &Report) -> impl Iterator<Item = Titled<'_>> {
+    report.results.iter().flat_map(|result| {
+        result.findings.iter().filter_map(|finding| {
             let function = finding.location.function.as_deref().and_then(|function| function.split('(').next());
-            let words = [Some(finding.rule.as_str()), Some(result.subject.as_str()), function];
-            let stem = words.into_iter().flatten().map(camel_case).collect::<Vec<_>>().join("_");
-            let mut name = stem.clone();
-            for number in 2.. {
-                if taken.insert(name.to_lowercase()) {
-                    break;
-                }
-                name = format!("{stem}_{number}");
+            Some(([Some(finding.rule.as_str()), Some(result.subject.as_str()), function], finding.counterexample.as_ref()?))
+        })
+    })
+}
+
+/// That of findings first, then that of properties and tests.
+pub(crate) fn evidence(report: &Report) -> impl Iterator<Item = Titled<'_>> {
+    let of_verdicts = report.results.iter().flat_map(|result| {
+        let properties = result.properties.iter().map(|property| (property.name.as_str(), &property.grounds));
+        let tests =
+            result.tests.iter().map(|test| (test.name.split_once(':').map_or(&*test.name, |(_, name)| name), &test.grounds));
+        properties.chain(tests).flat_map(move |(name, grounds)| {
+            let kinds = [("counterexample", &grounds.counterexample), ("certificate", &grounds.certificate)];
+            kinds.into_iter().filter_map(move |(kind, saved)| Some(([kind, &result.subject, name].map(Some), saved.as_ref()?)))
+        })
+    });
+    attacks(report).chain(of_verdicts)
+}
+
+/// Each name is a Solidity identifier and a file name, and is unique where case is ignored too.
+fn named<'a>(titled: impl Iterator<Item = Titled<'a>>) -> impl Iterator<Item = (String, &'a Value)> {
+    let mut taken = HashSet::new();
+    titled.map(move |(words, saved)| {
+        let stem = words.into_iter().flatten().map(camel_case).collect::<Vec<_>>().join("_");
+        let mut name = stem.clone();
+        for number in 2.. {
+            if taken.insert(name.to_lowercase()) {
+                break;
             }
-            named.push((name, counterexample));
+            name = format!("{stem}_{number}");
         }
-    }
-    named
+        (name, saved)
+    })
 }
 
 fn camel_case(text: &str) -> String {
@@ -112,6 +111,22 @@ mod tests {
         let names = ["EtherTheft_Till_Take.json", "EtherTheft_TILL_Take_2.json", "EtherTheft_Etc_Take.json"];
         assert_eq!(files, names.map(|name| folder.path().join(name)));
         assert_eq!(fs::read_to_string(&files[0]).unwrap(), "{\n  \"version\": 1\n}\n");
+    }
+
+    #[test]
+    fn a_verdict_is_saved_under_the_kind_of_its_evidence() {
+        let result = json!({
+            "input": "a.sol", "subject": "Till", "status": "complete",
+            "properties": [
+                {"name": "stays_solvent", "verdict": "proved", "location": {"file": "a.spec"}, "certificate": {}},
+                {"name": "hard", "verdict": "unknown", "location": {"file": "a.spec"}},
+            ],
+            "tests": [{"name": "Till:check_sum", "outcome": "failed", "location": {"file": "a.sol"}, "counterexample": {}}],
+        });
+        let report = serde_json::from_value(json!({"version": 1, "results": [result]})).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let names = ["Certificate_Till_StaysSolvent.json", "Counterexample_Till_CheckSum.json"];
+        assert_eq!(save(&report, folder.path()).unwrap(), names.map(|name| folder.path().join(name)));
     }
 
     #[test]

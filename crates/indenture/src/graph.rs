@@ -1,6 +1,8 @@
 //! Control-flow graphs, with the paths that a scan flags.
 
-use crate::scan::{Scanner, nothing_to_check};
+use crate::job::Job;
+use crate::runner::Runner;
+use crate::scan::nothing_to_check;
 use crate::{Error, Progress, Request};
 use indenture_evm::flow::{self, FlaggedPath};
 use indenture_report::graph::Graph;
@@ -15,15 +17,15 @@ pub struct Drawing {
 
 /// Draws the contracts in the request's paths. Without `scan`, nothing is flagged and no solver is needed.
 pub fn graph(request: &Request, scan: bool, progress: &(dyn Fn(Progress) + Sync)) -> Result<Drawing, Error> {
-    let scanner = Scanner::new(request, progress)?;
-    let inputs = &scanner.planner.inputs;
+    let runner = Runner::new(request, Job::Scan, progress)?;
+    let inputs = &runner.planner.inputs;
     let (mut graphs, mut shortfalls) = (Vec::new(), inputs.failures.clone());
     progress(Progress::Found { inputs: inputs.paths.len() });
     for path in inputs.paths.clone() {
         let (input, deadline) = (path.display().to_string(), request.limit.deadline());
-        let plan = scanner.plan(&input, deadline, move |planner| planner.of_path(&path, deadline));
+        let plan = runner.plan(&input, deadline, move |planner| planner.of_path(&path, deadline));
         shortfalls.extend(plan.failures);
-        let results = if scan { scanner.scan_tasks(&input, &plan.tasks, scanner.jobs, deadline) } else { Vec::new() };
+        let results = if scan { runner.run_tasks(&input, &plan.tasks, runner.jobs, deadline) } else { Vec::new() };
         for (index, task) in plan.tasks.iter().enumerate() {
             let Some(contract) = task.contract() else { continue };
             let flagged: Vec<_> = results.get(index).iter().flat_map(|result| &result.findings).map(flagged_path).collect();

@@ -1,5 +1,6 @@
 //! From the paths given to the inputs in them: files and projects.
 
+use crate::job::Job;
 use crate::selection::Selection;
 use indenture_report::SubjectResult;
 use indenture_solidity::{is_project, recognises};
@@ -7,19 +8,20 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-const DEPENDENCY_AND_TEST_FOLDERS: [&str; 3] = ["node_modules", "test", "tests"];
-const TEST_AND_SCRIPT_ENDINGS: [&str; 2] = [".t.sol", ".s.sol"];
-
 #[derive(Default)]
 pub(crate) struct Inputs {
     pub paths: Vec<PathBuf>,
     pub failures: Vec<SubjectResult>,
     canonical: HashSet<PathBuf>,
+    /// Specifications may be named `*.sol` and lie among the sources.
+    specs: HashSet<PathBuf>,
+    with_tests: bool,
 }
 
 impl Inputs {
-    pub fn discover(paths: &[PathBuf], selection: &Selection) -> Self {
-        let mut inputs = Self::default();
+    pub fn discover(paths: &[PathBuf], selection: &Selection, job: &Job) -> Self {
+        let specs = job.specs().iter().filter_map(|spec| Path::new(&spec.path).canonicalize().ok()).collect();
+        let mut inputs = Self { specs, with_tests: job.is_test(), ..Self::default() };
         for path in paths.iter().filter(|path| !selection.excludes(path)) {
             if path.is_dir() { inputs.walk(path, selection) } else { inputs.add(path) }
         }
@@ -34,6 +36,7 @@ impl Inputs {
 
     fn add(&mut self, path: &Path) {
         match path.canonicalize() {
+            Ok(canonical) if self.specs.contains(&canonical) => {}
             Ok(canonical) => self.paths.extend(self.canonical.insert(canonical).then(|| path.into())),
             Err(error) => self.fail(path, error),
         }
@@ -44,7 +47,9 @@ impl Inputs {
     }
 
     fn walk(&mut self, folder: &Path, selection: &Selection) {
-        let wanted = |entry: &DirEntry| entry.depth() == 0 || !(is_passed_over(entry) || selection.excludes(entry.path()));
+        let with_tests = self.with_tests;
+        let wanted =
+            |entry: &DirEntry| entry.depth() == 0 || !(is_passed_over(entry, with_tests) || selection.excludes(entry.path()));
         let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(wanted);
         while let Some(entry) = entries.next() {
             match entry {
@@ -63,9 +68,8 @@ impl Inputs {
     }
 }
 
-fn is_passed_over(entry: &DirEntry) -> bool {
+fn is_passed_over(entry: &DirEntry, with_tests: bool) -> bool {
     let name = entry.file_name().to_string_lossy();
-    name.starts_with('.')
-        || DEPENDENCY_AND_TEST_FOLDERS.contains(&&*name)
-        || TEST_AND_SCRIPT_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    let is_test = name == "test" || name == "tests" || name.ends_with(".t.sol");
+    name.starts_with('.') || name == "node_modules" || name.ends_with(".s.sol") || (is_test && !with_tests)
 }

@@ -1,17 +1,19 @@
 //! From an input to the subjects in it.
 
 use crate::inputs::Inputs;
+use crate::job::Job;
 use crate::schedule::Mishap;
 use crate::selection::Selection;
 use crate::{ChainState, Request};
-use indenture_evm::Subject;
 use indenture_evm::input::{AllocState, Bundle, Chain, Contract, RpcChain, implementation};
+use indenture_evm::{Subject, proof_subjects, symbolic_tests};
 use indenture_report::SubjectResult;
 use indenture_solidity::{LoadOptions, Loaded, is_auxiliary};
 use indenture_toolchain::Toolchain;
+use std::collections::HashSet;
 use std::error::Error;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 #[derive(Clone)]
@@ -19,9 +21,16 @@ pub(crate) struct Task {
     pub name: String,
     pub bundle: Arc<Bundle>,
     pub subject: Subject,
+    /// The functions to run, if the job is to test.
+    pub tests: Vec<String>,
 }
 
 impl Task {
+    fn new(bundle: &Arc<Bundle>, subject: Subject) -> Self {
+        let task = Self { name: String::new(), bundle: bundle.clone(), subject, tests: Vec::new() };
+        Self { name: task.contract().map(|contract| contract.name.clone()).unwrap_or_default(), ..task }
+    }
+
     pub fn contract(&self) -> Option<&Contract> {
         match self.subject {
             Subject::Contract(index) | Subject::Fixture(index) => self.bundle.contracts.get(index),
@@ -43,16 +52,24 @@ pub(crate) struct Plan {
 
 pub(crate) struct Planner {
     pub request: Request,
+    pub job: Job,
     pub selection: Selection,
     pub inputs: Inputs,
     pub toolchain: Toolchain,
+    /// The contracts that the filters have let through so far.
+    met: Mutex<HashSet<String>>,
 }
 
 impl Planner {
-    pub fn new(request: &Request) -> Result<Self, crate::Error> {
+    pub fn new(request: &Request, job: Job) -> Result<Self, crate::Error> {
         let selection = Selection::new(&request.filters)?;
-        let inputs = Inputs::discover(&request.paths, &selection);
-        Ok(Self { request: request.clone(), selection, inputs, toolchain: Toolchain::new(request.offline) })
+        let inputs = Inputs::discover(&request.paths, &selection, &job);
+        let toolchain = Toolchain::new(request.offline);
+        Ok(Self { request: request.clone(), job, selection, inputs, toolchain, met: Mutex::default() })
+    }
+
+    pub fn has_met(&self, contract: &str) -> bool {
+        self.met.lock().unwrap_or_else(PoisonError::into_inner).contains(contract)
     }
 
     pub fn of_path(&self, path: &Path, deadline: Option<Instant>) -> Plan {
@@ -62,15 +79,9 @@ impl Planner {
             bundles.iter_mut().for_each(|bundle| mark_by_place(bundle, path));
         }
         for bundle in bundles.into_iter().map(Arc::new) {
-            for (index, contract) in bundle.contracts.iter().enumerate() {
-                let (taken, subject) = match &self.request.setup {
-                    Some(name) => (contract.name == *name, Subject::Fixture(index)),
-                    None => (self.selection.takes(contract), Subject::Contract(index)),
-                };
-                let file = contract.source.and_then(|source| bundle.sources.get(source)).map(|source| Path::new(&source.path));
-                if taken && !file.is_some_and(|file| self.selection.excludes(file) || self.inputs.has_own_turn(file, path)) {
-                    plan.tasks.push(Task { name: contract.name.clone(), bundle: bundle.clone(), subject });
-                }
+            match self.tasks(&bundle, self.candidates(&bundle, path)) {
+                Ok(tasks) => plan.tasks.extend(tasks),
+                Err(error) => plan.failures.push(SubjectResult::failed(&path.display().to_string(), "", error)),
             }
         }
         // Tests are compiled apart, with their own copies of what they import.
@@ -78,6 +89,40 @@ impl Planner {
         let own: Vec<String> = plan.tasks.iter().filter(|task| is_own(task)).map(|task| task.name.clone()).collect();
         plan.tasks.retain(|task| is_own(task) || !own.contains(&task.name));
         plan
+    }
+
+    /// The contracts that the filters let through.
+    fn candidates(&self, bundle: &Bundle, input: &Path) -> Vec<usize> {
+        let passes = |contract: &Contract| {
+            let taken = match &self.request.setup {
+                Some(name) => contract.name == *name,
+                None => self.selection.wants(contract) && (self.job.is_test() || self.selection.matches(&contract.name)),
+            };
+            let file = contract.source.and_then(|source| bundle.sources.get(source)).map(|source| Path::new(&source.path));
+            taken && !file.is_some_and(|file| self.selection.excludes(file) || self.inputs.has_own_turn(file, input))
+        };
+        let candidates: Vec<_> = (0..bundle.contracts.len()).filter(|&index| passes(&bundle.contracts[index])).collect();
+        let names = candidates.iter().map(|&index| bundle.contracts[index].name.clone());
+        self.met.lock().unwrap_or_else(PoisonError::into_inner).extend(names);
+        candidates
+    }
+
+    fn tasks(&self, bundle: &Arc<Bundle>, candidates: Vec<usize>) -> Result<Vec<Task>, String> {
+        let subjects = match &self.job {
+            _ if candidates.is_empty() => Vec::new(),
+            _ if self.request.setup.is_some() => candidates.into_iter().map(Subject::Fixture).collect(),
+            Job::Scan => candidates.into_iter().map(Subject::Contract).collect(),
+            Job::Prove(brief) => proof_subjects(bundle, brief, &candidates)?,
+            Job::Test(_) => return Ok(candidates.into_iter().filter_map(|index| self.test_task(bundle, index)).collect()),
+        };
+        Ok(subjects.into_iter().map(|subject| Task::new(bundle, subject)).collect())
+    }
+
+    fn test_task(&self, bundle: &Arc<Bundle>, index: usize) -> Option<Task> {
+        let contract = &bundle.contracts[index];
+        let mut tests = symbolic_tests(contract);
+        tests.retain(|test| self.selection.matches(&format!("{}:{test}", contract.name)));
+        (!tests.is_empty()).then(|| Task { tests, ..Task::new(bundle, Subject::Fixture(index)) })
     }
 
     pub fn of_chain(&self, state: &ChainState, deadline: Option<Instant>) -> Plan {
@@ -92,8 +137,12 @@ impl Planner {
     }
 
     fn load(&self, path: &Path, deadline: Option<Instant>, failures: &mut Vec<SubjectResult>) -> Vec<Bundle> {
-        let options =
-            LoadOptions { trust_project: self.request.trust_project, remappings: self.request.remappings.clone(), deadline };
+        let options = LoadOptions {
+            trust_project: self.request.trust_project,
+            remappings: self.request.remappings.clone(),
+            deadline,
+            with_tests: self.job.is_test(),
+        };
         let loaded = indenture_solidity::load(path, &options, &self.toolchain);
         let loaded = loaded.unwrap_or_else(|error| Loaded { bundles: Vec::new(), failures: vec![error] });
         let input = path.display().to_string();
@@ -130,7 +179,7 @@ fn deployed(state: &ChainState, bundle: &Arc<Bundle>) -> Result<Vec<Task>, Box<d
             return Err(format!("there is no code at {address}").into());
         }
         let name = implementation(&*chain, address)?.map_or(address.to_string(), |code| format!("{address} (proxy for {code})"));
-        tasks.push(Task { name, bundle: bundle.clone(), subject: Subject::Deployed { chain: chain.clone(), address } });
+        tasks.push(Task { name, ..Task::new(bundle, Subject::Deployed { chain: chain.clone(), address }) });
     }
     Ok(tasks)
 }

@@ -1,6 +1,6 @@
 //! What a door asks for.
 
-use crate::{Error, Fork};
+use crate::{Engine, Error, Fork};
 use alloy_primitives::Address;
 use indenture_report::Severity;
 use serde::Deserialize;
@@ -30,6 +30,14 @@ pub struct Request {
     /// `prefix=path`, as solc takes them.
     pub remappings: Vec<String>,
     pub baseline: Option<PathBuf>,
+    /// For proofs: files, or the names of built-in specifications. A file wins.
+    pub specs: Vec<PathBuf>,
+    /// For proofs and tests; empty for all.
+    pub engines: Vec<Engine>,
+    /// solc's `storageLayout`, which names the variables of bare bytecode.
+    pub layout: Option<PathBuf>,
+    /// Properties and tests come with their counterexamples and certificates.
+    pub keeps_evidence: bool,
     /// One for each core by default.
     pub jobs: Option<NonZeroUsize>,
     pub trust_project: bool,
@@ -82,7 +90,7 @@ impl ChainState {
 pub struct Filters {
     /// Exact names, which may be those of libraries, dependencies and tests.
     pub contracts: Vec<String>,
-    /// A regular expression for contracts' names.
+    /// A regular expression for contracts' names; for tests, for `Contract:function`.
     pub matching: Option<String>,
     pub rules: Vec<String>,
     /// Globs for paths.

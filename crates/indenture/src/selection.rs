@@ -30,13 +30,13 @@ impl Selection {
         self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name))
     }
 
-    pub fn takes(&self, contract: &Contract) -> bool {
-        let wanted = if self.names.is_empty() {
+    /// `--match` aside.
+    pub fn wants(&self, contract: &Contract) -> bool {
+        if self.names.is_empty() {
             contract.kind == ContractKind::Contract && !contract.auxiliary
         } else {
             self.names.contains(&contract.name)
-        };
-        wanted && self.matches(&contract.name)
+        }
     }
 }
 

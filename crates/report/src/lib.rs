@@ -1,6 +1,7 @@
 //! The one report type that every platform fills in, and its renderers.
 
 mod baseline;
+mod claim;
 mod escape;
 mod exit;
 mod finding;
@@ -15,10 +16,10 @@ mod suppression;
 
 pub use baseline::{Baseline, BaselineError};
 pub use escape::printable;
-pub use exit::Exit;
+pub use exit::{Exit, Gate};
 pub use finding::{Evidence, Finding, Label, Location, Severity, TraceStep};
 pub use property::{Grounds, Outcome, PropertyResult, TestResult, Verdict};
-pub use result::{Coverage, Reason, ReasonKind, Report, Statistics, Status, SubjectResult};
+pub use result::{Command, Coverage, Reason, ReasonKind, Report, Statistics, Status, SubjectResult};
 pub use rule::RulePage;
 pub use source::Sources;
 pub use suppression::{Suppressed, SuppressedBy};

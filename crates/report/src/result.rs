@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub version: u32,
+    #[serde(default, skip_serializing_if = "Command::is_scan")]
+    pub command: Command,
     pub results: Vec<SubjectResult>,
 }
 
@@ -13,12 +15,32 @@ impl Report {
     pub const VERSION: u32 = 1;
 
     pub fn new(results: Vec<SubjectResult>) -> Self {
-        Self { version: Self::VERSION, results }
+        Self::of(Command::Scan, results)
+    }
+
+    pub fn of(command: Command, results: Vec<SubjectResult>) -> Self {
+        Self { version: Self::VERSION, command, results }
     }
 
     /// Those that aren't suppressed.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.results.iter().flat_map(|result| &result.findings)
+    }
+}
+
+/// What a report answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Command {
+    #[default]
+    Scan,
+    Prove,
+    Test,
+}
+
+impl Command {
+    pub(crate) fn is_scan(&self) -> bool {
+        *self == Self::Scan
     }
 }
 
@@ -102,7 +124,7 @@ pub struct SubjectResult {
     pub assumptions: Vec<String>,
     #[serde(default)]
     pub statistics: Statistics,
-    /// The files that the findings point into.
+    /// The files that the findings, properties and tests point into.
     #[serde(skip)]
     pub sources: Sources,
 }

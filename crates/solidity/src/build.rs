@@ -55,6 +55,7 @@ pub fn build(input: &Input, options: &LoadOptions, toolchain: &Toolchain) -> Res
 
     let mut roots = Vec::new();
     for (path, auxiliary) in paths {
+        let auxiliary = auxiliary && !options.with_tests;
         match build.root(path, auxiliary) {
             Ok(root) => roots.push(root),
             Err(error) => build.fail(error, auxiliary),

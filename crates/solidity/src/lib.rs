@@ -26,6 +26,8 @@ pub struct LoadOptions {
     /// `[context:]prefix=target`, with targets relative to the working folder. They win over the project's own.
     pub remappings: Vec<String>,
     pub deadline: Option<Instant>,
+    /// Tests, scripts and mocks count as the project's own: they get all the time, and their errors are failures.
+    pub with_tests: bool,
 }
 
 #[derive(Debug, Default)]

@@ -1,4 +1,4 @@
-//! One finding, in the manner of a compiler's diagnostic.
+//! A finding or a marked place, in the manner of a compiler's diagnostic.
 
 use super::digest::Shared;
 use super::trace_lines;
@@ -21,6 +21,11 @@ impl Palette {
         self.paint(Style::new().bold(), text)
     }
 
+    /// A labelled line under the code.
+    pub fn note(self, margin: &str, label: &str, text: &str) -> String {
+        format!("{margin} {} {}: {}", self.gutter("="), self.bold(label), printable(text)).trim_end().to_owned() + "\n"
+    }
+
     fn gutter(self, text: &str) -> String {
         self.paint(AnsiColor::BrightBlue.on_default().bold(), text)
     }
@@ -34,6 +39,14 @@ pub(super) fn severity_style(severity: Severity) -> Style {
         Severity::Info => AnsiColor::BrightGreen,
     };
     colour.on_default().bold()
+}
+
+/// `level[id]: message`.
+pub(super) struct Title<'a> {
+    pub level: &'a str,
+    pub style: Style,
+    pub id: &'a str,
+    pub message: &'a str,
 }
 
 struct Mark<'a> {
@@ -54,8 +67,7 @@ fn marks<'a>(finding: &'a Finding, sources: &'a Sources) -> Vec<Mark<'a>> {
 pub(super) fn diagnostic(shared: &Shared<&Finding>, palette: Palette) -> String {
     let finding = shared.item;
     let (code, margin) = annotated_code(finding, &shared.first.sources, palette);
-    let note =
-        |label: &str, text: &str| format!("{margin} {} {}: {}\n", palette.gutter("="), palette.bold(label), printable(text));
+    let note = |label: &str, text: &str| palette.note(&margin, label, text);
     let mut out = code + &note(finding.evidence.name(), &finding.witness);
     out.extend(trace_lines(&finding.trace).iter().map(|line| format!("{margin}     {line}\n")));
     if !shared.others.is_empty() {
@@ -64,16 +76,25 @@ pub(super) fn diagnostic(shared: &Shared<&Finding>, palette: Palette) -> String 
     out + &note("help", &finding.help)
 }
 
-/// The title and the marked places, and the blanks that are as wide as their line numbers.
 pub(super) fn annotated_code(finding: &Finding, sources: &Sources, palette: Palette) -> (String, String) {
-    let marks = marks(finding, sources);
+    let Finding { severity, rule, message, .. } = finding;
+    let title = Title { level: severity.name(), style: severity_style(*severity), id: rule, message };
+    annotated(&title, &marks(finding, sources), palette)
+}
+
+pub(super) fn annotated_place(title: &Title, location: &Location, sources: &Sources, palette: Palette) -> (String, String) {
+    annotated(title, &[Mark { kind: AnnotationKind::Primary, location, text: "", excerpt: sources.excerpt(location) }], palette)
+}
+
+/// The title and the marked places, and the blanks that are as wide as their line numbers.
+fn annotated(title: &Title, marks: &[Mark], palette: Palette) -> (String, String) {
     let last_line = marks.iter().filter_map(|mark| mark.excerpt.as_ref()).map(|excerpt| excerpt.number).max();
     let margin = " ".repeat(last_line.unwrap_or(0).to_string().len());
 
-    let title = Level::ERROR.with_name(finding.severity.name()).primary_title(printable(&finding.message));
-    let mut group = Group::with_title(title.id(printable(&finding.rule)));
+    let heading = Level::ERROR.with_name(title.level).primary_title(printable(title.message));
+    let mut group = Group::with_title(heading.id(printable(title.id)));
     let mut files: Vec<&str> = Vec::new();
-    for mark in &marks {
+    for mark in marks {
         let file = mark.location.file.as_str();
         let Some(excerpt) = mark.excerpt.as_ref().filter(|_| !files.contains(&file)) else { continue };
         files.push(file);
@@ -87,7 +108,7 @@ pub(super) fn annotated_code(finding: &Finding, sources: &Sources, palette: Pale
     if !files.is_empty() {
         group = group.element(Padding);
     }
-    let renderer = if palette.colour { Renderer::styled().error(severity_style(finding.severity)) } else { Renderer::plain() };
+    let renderer = if palette.colour { Renderer::styled().error(title.style) } else { Renderer::plain() };
     let mut out = renderer.render(&[group]).trim_end().to_owned() + "\n";
 
     for mark in marks.iter().filter(|mark| mark.excerpt.is_none()) {

@@ -1,6 +1,7 @@
 //! A report with repetition taken out, for the formats that people read.
 
-use crate::{Evidence, Finding, Report, Severity, Status, SubjectResult, Suppressed};
+use crate::claim::Claim;
+use crate::{Command, Evidence, Finding, Report, Severity, Status, SubjectResult, Suppressed};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -29,6 +30,9 @@ impl<T> Shared<'_, T> {
 }
 
 pub(super) struct Digest<'a> {
+    pub command: Command,
+    /// Worst first.
+    pub claims: Vec<Claim<'a>>,
     /// Replayed first, then worst first.
     pub findings: Vec<Shared<'a, &'a Finding>>,
     pub suppressed: Vec<Shared<'a, &'a Suppressed>>,
@@ -44,7 +48,11 @@ impl<'a> Digest<'a> {
         let mut findings = each(&report.results, |result| &result.findings);
         findings.sort_by_key(|(_, finding)| (finding.evidence, Reverse(finding.severity)));
         let scanned: Vec<_> = report.results.iter().filter(|result| result.status != Status::Error).collect();
+        let mut claims: Vec<_> = report.claims().collect();
+        claims.sort_by_key(|claim| claim.standing);
         Self {
+            command: report.command,
+            claims,
             findings: merge(findings, |result, finding| place(result, finding)),
             suppressed: merge(each(&report.results, |result| &result.suppressed), |result, item| place(result, &item.finding)),
             errors: merge(each(&report.results, |result| result.error.as_deref()), |_, error| *error),
@@ -59,11 +67,17 @@ impl<'a> Digest<'a> {
 
     /// The last word: what was found, and in how much.
     pub fn conclusion(&self) -> String {
-        let incomplete = self.scanned.iter().filter(|result| result.status == Status::Incomplete).count();
+        // A verdict says for itself how far its search went.
+        let is_cut_short = |result: &SubjectResult| result.status == Status::Incomplete && result.claims().next().is_none();
+        let incomplete = self.scanned.iter().filter(|result| is_cut_short(result)).count();
         let errors = self.errors.iter().map(|error| error.others.len() + 1).sum();
         let mut parts = vec![match self.scanned.len() {
-            0 => "nothing was scanned".into(),
-            scanned => format!("{} in {}", tally(self.findings.iter().map(|shared| shared.item)), count(scanned, "contract")),
+            0 if self.command.is_scan() => "nothing was scanned".into(),
+            0 => "nothing was checked".into(),
+            scanned if self.command.is_scan() => {
+                format!("{} in {}", tally(self.findings.iter().map(|shared| shared.item)), count(scanned, "contract"))
+            }
+            checked => format!("{} in {}", verdict_tally(self.claims.iter().copied()), count(checked, "contract")),
         }];
         parts.extend((!self.suppressed.is_empty()).then(|| format!("{} suppressed", self.suppressed.len())));
         parts.extend((incomplete > 0).then(|| format!("{incomplete} not searched to the end")));
@@ -79,6 +93,18 @@ pub(super) fn row(result: &SubjectResult) -> [String; 5] {
     let coverage =
         coverage.map(|coverage| format!("{}% of {} blocks", coverage.covered * 100 / coverage.blocks, coverage.blocks));
     [result.name().into(), result.input.clone(), status.into(), tally(result.findings.iter()), coverage.unwrap_or_default()]
+}
+
+/// Subject, input and verdicts.
+pub(super) fn verdict_row(result: &SubjectResult) -> [String; 3] {
+    [result.name().into(), result.input.clone(), verdict_tally(result.claims())]
+}
+
+fn verdict_tally<'a>(claims: impl Iterator<Item = Claim<'a>>) -> String {
+    let mut words: Vec<_> = claims.map(|claim| (claim.standing, claim.word())).collect();
+    words.sort();
+    let parts: Vec<_> = words.chunk_by(PartialEq::eq).map(|alike| format!("{} {}", alike.len(), alike[0].1)).collect();
+    if parts.is_empty() { "no verdicts".into() } else { parts.join(", ") }
 }
 
 fn tally<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> String {

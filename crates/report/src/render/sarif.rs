@@ -1,7 +1,8 @@
 //! SARIF 2.1.0, for code-scanning services and editors.
 
 use super::trace::{actor, call, flatten};
-use crate::{Finding, Location, Report, RulePage, Severity, Sources, Status, SubjectResult, Suppressed, SuppressedBy};
+use crate::claim::{Claim, Standing};
+use crate::{Finding, Location, Report, RulePage, Severity, Sources, Status, SubjectResult, Suppressed, SuppressedBy, TraceStep};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::path::{MAIN_SEPARATOR, Path};
@@ -14,6 +15,7 @@ pub fn sarif(report: &Report, rules: &[&RulePage]) -> Value {
         let open = subject.findings.iter().map(|finding| result(subject, finding, None, rules));
         open.chain(subject.suppressed.iter().map(|suppressed| result(subject, &suppressed.finding, Some(suppressed), rules)))
     });
+    let claim_rules = [false, true].into_iter().filter(|&is_test| report.claims().any(|claim| claim.is_test == is_test));
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -21,14 +23,14 @@ pub fn sarif(report: &Report, rules: &[&RulePage]) -> Value {
             "tool": {"driver": {
                 "name": "Indenture",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": rules.iter().map(|page| rule(page)).collect::<Value>(),
+                "rules": rules.iter().map(|page| rule(page)).chain(claim_rules.map(claim_rule)).collect::<Value>(),
             }},
             "columnKind": "unicodeCodePoints",
             "invocations": [{
                 "executionSuccessful": report.results.iter().all(|subject| subject.status != Status::Error),
                 "toolExecutionNotifications": report.results.iter().flat_map(notifications).collect::<Value>(),
             }],
-            "results": results.collect::<Value>(),
+            "results": results.chain(report.claims().map(verdict)).collect::<Value>(),
         }],
     })
 }
@@ -74,19 +76,61 @@ fn result(subject: &SubjectResult, finding: &Finding, suppressed: Option<&Suppre
         result["ruleIndex"] = index.into();
     }
     if !finding.trace.is_empty() {
-        result["codeFlows"] = json!([code_flow(finding, &subject.sources)]);
+        result["codeFlows"] =
+            json!([code_flow(&finding.trace, &finding.witness, (&finding.location, &finding.label), &subject.sources)]);
+    }
+    result
+}
+
+fn claim_rule_id(is_test: bool) -> &'static str {
+    if is_test { "test" } else { "property" }
+}
+
+fn claim_rule(is_test: bool) -> Value {
+    let title = if is_test { "A symbolic test passes for every input" } else { "A property holds after every transaction" };
+    json!({"id": claim_rule_id(is_test), "shortDescription": message(title), "defaultConfiguration": {"level": "error"}})
+}
+
+fn verdict(claim: Claim) -> Value {
+    let Claim { result: subject, grounds, .. } = claim;
+    // The standard gives a level to failures alone.
+    let (kind, level) = match claim.standing {
+        Standing::Broken => ("fail", "error"),
+        Standing::Unknown | Standing::Bounded => ("open", "none"),
+        Standing::Vacuous => ("review", "none"),
+        Standing::Holds => ("pass", "none"),
+    };
+    let mut result = json!({
+        "ruleId": claim_rule_id(claim.is_test),
+        "kind": kind,
+        "level": level,
+        "message": message(&format!("{} {}: {}", claim.word(), claim.name, grounds.reason)),
+        "locations": [location(claim.location, "", &subject.sources)],
+        "partialFingerprints": {"indenture/v1": format!("{}/{}", subject.subject, claim.name)},
+        "properties": {
+            "subject": subject.subject,
+            "name": claim.name,
+            "verdict": claim.word(),
+            "invariant": grounds.invariant,
+            "state": grounds.state,
+            "bounds": grounds.bounds.iter().chain(&subject.bounds).collect::<Vec<_>>(),
+            "assumptions": subject.assumptions,
+        },
+    });
+    if !grounds.trace.is_empty() {
+        result["codeFlows"] = json!([code_flow(&grounds.trace, &grounds.reason, (claim.location, claim.name), &subject.sources)]);
     }
     result
 }
 
 /// The transactions have no lines of their own; the flow ends at the flagged place.
-fn code_flow(finding: &Finding, sources: &Sources) -> Value {
-    let calls = flatten(&finding.trace).into_iter().map(|(depth, step)| {
-        let place = Location { file: finding.location.file.clone(), function: Some(step.call.clone()), ..Location::default() };
+fn code_flow(trace: &[TraceStep], witness: &str, (end, label): (&Location, &str), sources: &Sources) -> Value {
+    let calls = flatten(trace).into_iter().map(|(depth, step)| {
+        let place = Location { file: end.file.clone(), function: Some(step.call.clone()), ..Location::default() };
         json!({"location": location(&place, &format!("{}: {}", actor(step), call(step)), sources), "nestingLevel": depth})
     });
-    let flagged = json!({"location": location(&finding.location, &finding.label, sources), "importance": "essential"});
-    json!({"message": message(&finding.witness), "threadFlows": [{"locations": calls.chain([flagged]).collect::<Value>()}]})
+    let flagged = json!({"location": location(end, label, sources), "importance": "essential"});
+    json!({"message": message(witness), "threadFlows": [{"locations": calls.chain([flagged]).collect::<Value>()}]})
 }
 
 fn notifications(subject: &SubjectResult) -> Vec<Value> {

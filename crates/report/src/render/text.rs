@@ -1,7 +1,9 @@
 //! Reports and rules' pages for a terminal.
 
 use super::diagnostic::{Palette, diagnostic, severity_style};
-use super::digest::{Digest, UNCONFIRMED, row};
+use super::digest::{Digest, UNCONFIRMED, row, verdict_row};
+use super::verdict::verdict;
+use crate::claim::Standing;
 use crate::{Evidence, Report, RulePage, Severity, printable};
 
 pub fn text(report: &Report, colour: bool) -> String {
@@ -15,6 +17,10 @@ pub fn text(report: &Report, colour: bool) -> String {
         }
         sections.extend(findings.into_iter().map(|shared| diagnostic(shared, palette)));
     }
+    let shown = |claim| verdict(claim, digest.scanned.len() > 1, palette);
+    let (holding, troubled): (Vec<_>, Vec<_>) = digest.claims.iter().partition(|claim| claim.standing == Standing::Holds);
+    sections.extend(troubled.into_iter().map(shown));
+    sections.push(holding.into_iter().map(shown).collect());
     for error in &digest.errors {
         let label = palette.paint(severity_style(Severity::High), "error");
         let subjects = error.subjects();
@@ -28,7 +34,11 @@ pub fn text(report: &Report, colour: bool) -> String {
         format!("{}: {}\n", palette.bold("suppressed"), printable(&line))
     });
     sections.push(suppressed.collect());
-    sections.push(table(&digest.scanned.iter().map(|result| row(result)).collect::<Vec<_>>()));
+    if digest.command.is_scan() {
+        sections.push(table(&digest.scanned.iter().map(|result| row(result)).collect::<Vec<_>>()));
+    } else if digest.scanned.len() > 1 {
+        sections.push(table(&digest.scanned.iter().map(|result| verdict_row(result)).collect::<Vec<_>>()));
+    }
     sections.push(digest.remarks.iter().map(|(label, text)| format!("{}: {}\n", palette.bold(label), printable(text))).collect());
     sections.push(palette.bold(&digest.conclusion()) + "\n");
     sections.retain(|section| !section.is_empty());
