@@ -9,10 +9,12 @@ mod emit;
 mod fixture;
 mod forge;
 mod graph;
+mod prove;
 mod replay;
 mod reports;
 mod rules;
 #[path = "../../../report/tests/report/schema.rs"]
 mod schema;
 mod subjects;
+mod symbolic_tests;
 mod workspace;

@@ -84,16 +84,19 @@ impl Run {
         self.json()["results"].as_array().unwrap().iter().map(|result| result[key].as_str().unwrap().into()).collect()
     }
 
-    pub fn findings(&self) -> Vec<Value> {
+    /// The items of that list in every result.
+    pub fn gather(&self, key: &str) -> Vec<Value> {
         let report = self.json();
-        report["results"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter_map(|result| result["findings"].as_array())
-            .flatten()
-            .cloned()
-            .collect()
+        report["results"].as_array().unwrap().iter().filter_map(|result| result[key].as_array()).flatten().cloned().collect()
+    }
+
+    /// Of the properties or of the tests.
+    pub fn names(&self, key: &str) -> Vec<String> {
+        self.gather(key).iter().map(|item| item["name"].as_str().unwrap().into()).collect()
+    }
+
+    pub fn findings(&self) -> Vec<Value> {
+        self.gather("findings")
     }
 
     /// The rule of each finding at medium or above, whatever its evidence.

@@ -3,9 +3,11 @@
 
 mod exit;
 mod graph;
+mod junit;
 mod markdown;
 mod sample;
 mod sarif;
 mod schema;
 mod suppression;
 mod text;
+mod verdicts;

@@ -92,3 +92,65 @@ pub fn troubled() -> Report {
     };
     Report::new(vec![till, result("Bank", BANK), SubjectResult::failed("Bad.sol", "", "expected `;`".into())])
 }
+
+const SPEC: &str = "property solvent { always(total <= BALANCE(Bank)); }\nproperty capped { always(total < 9); }\n";
+
+pub fn property(name: &str, verdict: Verdict, line: u32, grounds: Grounds) -> PropertyResult {
+    let location = Location { file: "Bank.spec".into(), line: Some(line), ..Location::default() };
+    PropertyResult { name: name.into(), verdict, location, vacuous: false, grounds }
+}
+
+pub fn because(reason: &str) -> Grounds {
+    Grounds { reason: reason.into(), ..Grounds::default() }
+}
+
+pub fn proof_of(properties: Vec<PropertyResult>) -> Report {
+    let mut result = SubjectResult { findings: vec![], coverage: None, bounds: vec![], properties, ..result("Bank", BANK) };
+    result.sources.add("Bank.spec", SPEC);
+    Report::of(Command::Prove, vec![result])
+}
+
+/// One property is proved and one violated.
+pub fn proof() -> Report {
+    let proved = Grounds { invariant: vec!["total == SUM(balances)".into()], ..because("by induction") };
+    let violated = Grounds {
+        trace: vec![step("user", "deposit", Some("9 wei"))],
+        state: vec!["total = 9".into(), "cap = 8".into()],
+        ..because("it fails after 1 transaction")
+    };
+    proof_of(vec![property("solvent", Verdict::Proved, 1, proved), property("capped", Verdict::Violated, 2, violated)])
+}
+
+/// Bounded, unknown and vacuous.
+pub fn undecided() -> Report {
+    let bounded = Grounds { bounds: vec!["8 transactions".into(), "2 loop turns".into()], ..because("no invariant was found") };
+    proof_of(vec![
+        property("deep", Verdict::Bounded, 1, bounded),
+        property("hard", Verdict::Unknown, 2, because("the solver gave up")),
+        PropertyResult { vacuous: true, ..property("idle", Verdict::Proved, 2, because("its premise never holds")) },
+    ])
+}
+
+pub fn suite(outcomes: &[Outcome]) -> Report {
+    let test = |(number, &outcome)| TestResult {
+        name: format!("Bank:check_{number}"),
+        outcome,
+        location: at(BANK, "require(ok)"),
+        grounds: because("so it went"),
+    };
+    let tests = outcomes.iter().enumerate().map(test).collect();
+    Report::of(Command::Test, vec![SubjectResult { findings: vec![], tests, ..result("Bank", BANK) }])
+}
+
+/// Every text of a verdict is [`HOSTILE`].
+pub fn hostile_proof() -> Report {
+    let texts = || vec![HOSTILE.to_owned()];
+    let trace = vec![step(HOSTILE, HOSTILE, None)];
+    let grounds = Grounds { invariant: texts(), state: texts(), bounds: texts(), trace, ..because(HOSTILE) };
+    let mut report =
+        proof_of([Verdict::Proved, Verdict::Violated].map(|verdict| property(HOSTILE, verdict, 1, grounds.clone())).into());
+    let result = &mut report.results[0];
+    (result.subject, result.assumptions) = (HOSTILE.into(), texts());
+    result.properties[0].location.file = HOSTILE.into();
+    report
+}

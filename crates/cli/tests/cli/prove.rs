@@ -1,0 +1,50 @@
+use crate::workspace::*;
+
+fn spec(name: &str) -> String {
+    format!("property {name} {{ always(Till.total <= 9); }}\n")
+}
+
+#[test]
+fn with_no_property_there_is_nothing_to_check() {
+    let workspace = Workspace::with(&[("Shop.sol", SHOP), ("Till.spec", &spec("capped"))]);
+    workspace.run("prove Shop.sol").is_refused_for("nothing to check: there is no property; write an `assert`, or give --spec");
+    workspace.run("prove Shop.sol --spec Till.spec --contract Till --contract Tilt").is_refused_for("named `Tilt`");
+}
+
+#[test]
+fn bad_options_are_refused() {
+    let workspace = Workspace::with(&[("Shop.sol", SHOP)]);
+    for (options, cause) in [
+        ("--spec erc21", "erc21: this is neither a file nor a built-in specification"),
+        ("--engine luck", "k-induction"),
+        ("--accept unknown", "bounded"),
+        ("--rule reentrancy", "--rule"),
+        ("--setup Nobody", "named `Nobody`"),
+    ] {
+        workspace.run(&format!("prove Shop.sol {options}")).is_refused_for(cause);
+    }
+}
+
+#[test]
+fn a_file_wins_over_a_built_in_name() {
+    let workspace = Workspace::with(&[("Shop.sol", SHOP), ("erc20", &spec("mine"))]);
+    assert_eq!(workspace.run("prove Shop.sol --contract Till --spec erc20 --format json").names("properties"), ["mine"]);
+}
+
+#[test]
+fn a_specification_among_the_sources_is_no_input() {
+    let workspace = Workspace::with(&[("code/Shop.sol", SHOP), ("code/spec.sol", &spec("capped"))]);
+    assert_eq!(workspace.run("prove code --contract Till --spec code/spec.sol --format json").each("subject"), ["Till"]);
+}
+
+#[test]
+fn the_configuration_names_specifications_within_its_folder() {
+    let config = "spec = 'Till.spec'\nengine = ['search', 'k-induction']\naccept = 'bounded'\ncontract = 'Till'\nformat = 'json'";
+    let workspace =
+        Workspace::with(&[("code/Shop.sol", SHOP), ("code/Till.spec", &spec("capped")), ("code/indenture.toml", config)]);
+    assert_eq!(workspace.run("prove code/Shop.sol").names("properties"), ["capped"]);
+    workspace.write("other.spec", &spec("other"));
+    assert_eq!(workspace.run("prove code/Shop.sol --spec other.spec").names("properties"), ["other"]);
+    workspace.write("code/indenture.toml", "spec = ['erc20', '../other.spec']");
+    workspace.run("prove code/Shop.sol").is_refused_for("`spec` must be a path within this file's folder");
+}
