@@ -1,28 +1,16 @@
 //! Scoring scans of smartbugs-curated against its labels.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use indenture_report::{Evidence, Finding, Severity};
 
 use crate::corpus::{Case, cases};
 use crate::labelled::Labelled;
-use crate::scanner::{Scan, Scanner};
+use crate::options::Sampling;
+use crate::scanner::Scan;
 use crate::statistics::Series;
 use crate::table::{list, print_table, row, seconds};
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// The folder that holds `vulnerabilities.json`.
-    corpus: PathBuf,
-    /// Take every Kth contract.
-    #[arg(long, value_name = "K", default_value = "1")]
-    every: NonZeroUsize,
-    #[command(flatten)]
-    scanner: Scanner,
-}
 
 struct Outcome {
     case: Case,
@@ -43,7 +31,7 @@ impl Outcome {
     }
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &Sampling) -> Result<()> {
     let mut outcomes = Vec::new();
     for case in cases(&options.corpus, options.every)? {
         let labelled = case.compile().inspect_err(|error| eprintln!("{}: {error}", case.name)).ok();

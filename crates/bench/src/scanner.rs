@@ -1,5 +1,6 @@
-//! One measured run of `indenture scan`.
+//! One measured run of `indenture`.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,10 +18,10 @@ pub struct Scanner {
     /// The `indenture` binary to measure.
     #[arg(long)]
     indenture: PathBuf,
-    /// Each scan's timeout, in seconds.
+    /// Each run's timeout, in seconds.
     #[arg(long, default_value_t = 120)]
     pub timeout: u64,
-    /// More options for `indenture scan`.
+    /// More options for `indenture`.
     #[arg(last = true)]
     scan_options: Vec<String>,
 }
@@ -29,6 +30,7 @@ pub struct Scan {
     pub usage: Usage,
     /// `None` if the output isn't a report.
     pub report: Option<Report>,
+    pub stderr: String,
 }
 
 impl Scanner {
@@ -39,16 +41,20 @@ impl Scanner {
     }
 
     pub fn scan(&self, input: &Path) -> Result<Scan> {
+        self.run("scan", input, &[])
+    }
+
+    pub fn run(&self, job: &str, input: &Path, options: &[&OsStr]) -> Result<Scan> {
         let mut command = Command::new(&self.indenture);
-        command.arg("scan").arg(input).args(["--format", "json", "--timeout", &self.timeout.to_string()]);
+        command.arg(job).arg(input).args(options).args(["--format", "json", "--timeout", &self.timeout.to_string()]);
         let measured = measure(command.args(&self.scan_options), self.timeout + HANG_SECONDS)?;
-        let scan = Scan { usage: measured.usage, report: serde_json::from_str(&measured.stdout).ok() };
+        let scan = Scan { usage: measured.usage, report: serde_json::from_str(&measured.stdout).ok(), stderr: measured.stderr };
         eprintln!("{}: {}, {:.2} s of CPU", input.display(), scan.status(), scan.usage.cpu_seconds);
         for error in scan.results().iter().flat_map(|result| &result.error) {
             eprintln!("{error}");
         }
         if scan.crashed() {
-            eprint!("{}", measured.stderr);
+            eprint!("{}", scan.stderr);
         }
         Ok(scan)
     }
@@ -89,7 +95,7 @@ mod tests {
     fn status(exit_code: Option<i32>, statuses: Option<&[Status]>) -> &'static str {
         let result = |&status| SubjectResult { status, ..SubjectResult::default() };
         let report = statuses.map(|statuses| Report::new(statuses.iter().map(result).collect()));
-        Scan { usage: Usage { exit_code, ..Usage::default() }, report }.status()
+        Scan { usage: Usage { exit_code, ..Usage::default() }, report, stderr: String::new() }.status()
     }
 
     #[test]

@@ -1,25 +1,12 @@
 //! False alarms on the fixed samples of the SWC registry.
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-
 use anyhow::{Context, Result, ensure};
 use indenture_report::{Finding, Severity};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 
-use crate::scanner::{Scan, Scanner};
+use crate::options::Sampling;
+use crate::scanner::Scan;
 use crate::table::{list, print_table, row, yes_or_no};
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// The registry's root, which holds `entries/docs`.
-    corpus: PathBuf,
-    /// Take every Kth fixed sample.
-    #[arg(long, value_name = "K", default_value = "1")]
-    every: NonZeroUsize,
-    #[command(flatten)]
-    scanner: Scanner,
-}
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Sample {
@@ -70,7 +57,7 @@ fn fixed_samples(entry: u32, markdown: &str) -> Vec<Sample> {
     samples
 }
 
-fn read_samples(options: &Options) -> Result<Vec<Sample>> {
+fn read_samples(options: &Sampling) -> Result<Vec<Sample>> {
     let folder = options.corpus.join("entries/docs");
     let mut samples = Vec::new();
     for page in std::fs::read_dir(&folder).with_context(|| format!("cannot read {}", folder.display()))? {
@@ -104,7 +91,7 @@ impl Outcome {
     }
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &Sampling) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut outcomes = Vec::new();
     for (index, sample) in read_samples(options)?.into_iter().enumerate() {
