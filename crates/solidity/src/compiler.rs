@@ -80,10 +80,11 @@ impl Compilation<'_> {
         let mut input = json!({"language": "Solidity", "sources": contents, "settings": settings});
         loop {
             let text = input.to_string();
-            let compiled = cached(toolchain, &[&solc.version.to_string(), &text], || {
+            let mut compiled = cached(toolchain, &[&solc.version.to_string(), &text], || {
                 tracing::debug!("compiling {} with solc {}", self.subject, solc.version);
                 Compiled::read(&toolchain.compile(solc, &text, self.deadline)?).map_err(|cause| self.malformed(solc, cause))
             })?;
+            compiled.note_settings(&input["settings"]);
             let Some(settings) = input["settings"].as_object_mut() else { return Ok(compiled) };
             let too_deep = compiled.complains_of("stack too deep") || compiled.complains_of("too deep in");
             if compiled.complains_of("invalid evm version") && settings.contains_key("evmVersion") {
@@ -128,6 +129,7 @@ impl Compilation<'_> {
 
 fn output_selection() -> Value {
     let of_code = |code| ["object", "sourceMap", "linkReferences"].map(|part| format!("evm.{code}.{part}"));
-    let per_contract = [&["abi".to_owned()][..], &of_code("bytecode"), &of_code("deployedBytecode")].concat();
+    let others = ["abi", "evm.deployedBytecode.immutableReferences"].map(String::from);
+    let per_contract = [&others[..], &of_code("bytecode"), &of_code("deployedBytecode")].concat();
     json!({"*": {"": ["ast"], "*": per_contract}})
 }

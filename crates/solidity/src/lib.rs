@@ -6,6 +6,7 @@ mod error;
 mod files;
 mod hex;
 mod json;
+mod layout;
 mod output;
 mod project;
 mod source;
@@ -17,6 +18,7 @@ use indenture_evm::input::Bundle;
 use indenture_toolchain::Toolchain;
 
 pub use error::{LoadError, Place};
+pub use layout::read_layout;
 pub use project::{is_auxiliary, is_project};
 
 #[derive(Clone, Debug, Default)]

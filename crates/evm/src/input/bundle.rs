@@ -1,14 +1,19 @@
 //! Contracts that were compiled together.
 
 use alloy_json_abi::JsonAbi;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+use super::{Layout, wire};
+
+/// Deserializing one checks every index and range in it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(try_from = "wire::UncheckedBundle")]
 pub struct Bundle {
     pub contracts: Vec<Contract>,
     pub sources: Vec<SourceFile>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ContractKind {
     #[default]
     Contract,
@@ -16,7 +21,7 @@ pub enum ContractKind {
 }
 
 /// A contract with code: interfaces and abstract contracts are left out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Contract {
     pub name: String,
     pub kind: ContractKind,
@@ -27,19 +32,27 @@ pub struct Contract {
     pub creation: Option<Bytecode>,
     pub runtime: Option<Bytecode>,
     pub abi: Option<JsonAbi>,
+    /// `None` unless it is certain.
+    #[serde(default)]
+    pub layout: Option<Layout>,
+    /// It is known that the optimizer was off and the IR pipeline wasn't used.
+    #[serde(default)]
+    pub unoptimized: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bytecode {
     /// With zeros in place of libraries' addresses.
+    #[serde(with = "wire::bytes")]
     pub bytes: Vec<u8>,
     pub links: Vec<Link>,
     /// One entry per instruction, `None` for code that the compiler made up. Empty without source.
+    #[serde(with = "wire::source_map")]
     pub source_map: Vec<Option<Span>>,
 }
 
 /// Twenty bytes that await a library's address.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     pub offset: usize,
     /// The library's bare name, or the placeholder's text where that is all there is.
@@ -47,14 +60,14 @@ pub struct Link {
 }
 
 /// Bytes of one of [`Bundle::sources`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub source: u32,
     pub start: u32,
     pub end: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SourceFile {
     /// As the user would type it from the working folder.
     pub path: String,
@@ -64,9 +77,12 @@ pub struct SourceFile {
     pub definitions: Vec<Definition>,
     /// By start.
     pub arithmetic: Vec<Arithmetic>,
+    /// Start and end of each call of the built-in `assert`, sorted.
+    #[serde(default)]
+    pub assertions: Vec<(u32, u32)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Definition {
     /// `constructor`, `fallback` and `receive` for those.
     pub name: String,
@@ -75,7 +91,7 @@ pub struct Definition {
 }
 
 /// An integer `+`, `-`, `*` or `**` (also as `+=`, `++` and so on), or a conversion between integer types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arithmetic {
     pub start: u32,
     pub end: u32,

@@ -3,11 +3,13 @@
 mod alloc;
 mod bundle;
 mod chain;
+mod check;
 mod creation;
 mod hex;
 mod layout;
 mod proxy;
 mod rpc;
+mod wire;
 
 pub use alloc::AllocState;
 pub use bundle::{Arithmetic, Bundle, Bytecode, Contract, ContractKind, Definition, Link, SourceFile, Span};

@@ -11,7 +11,7 @@ use super::metadata::Metadata;
 use super::{Document, Prebuilt, Reader};
 use crate::LoadError;
 use crate::files::{self, JSON_LIMIT, TEXT_LIMIT};
-use crate::output::{Code, Compiled, CompiledContract, CompiledFile, Evm, Outline};
+use crate::output::{Code, Compiled, CompiledContract, CompiledFile, Evm, Outline, records_unoptimized};
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected hexadecimal text, or an object with it in `object`")]
@@ -34,7 +34,14 @@ impl Reader<'_> {
         let name = document.field("contractName")?.or_else(|| target.map(|(_, name)| name.clone())).unwrap_or(stem);
         let named_file = document.field("inputSourceName")?.or(document.field("sourceName")?);
         let file: String = named_file.or_else(|| target.map(|(file, _)| file.clone())).unwrap_or_default();
-        let contract = CompiledContract { abi: document.field("abi")?, evm: evm(document)?, metadata: None };
+        let contract = CompiledContract {
+            abi: document.field("abi")?,
+            evm: evm(document)?,
+            metadata: None,
+            storage_layout: document.field("storageLayout")?,
+            transient_storage_layout: document.field("transientStorageLayout")?,
+            unoptimized: metadata_text(document).is_some_and(|text| records_unoptimized(&text)),
+        };
 
         let prebuilt = match self.hardhat_build(document, &file, &name, &contract) {
             Some(prebuilt) => prebuilt,
@@ -116,10 +123,15 @@ impl Reader<'_> {
     }
 }
 
-/// Foundry keeps solc's text in `rawMetadata`; the others keep it in `metadata`. Only source lines depend on it.
+/// Foundry keeps solc's text in `rawMetadata`; the others keep it in `metadata`.
+fn metadata_text(document: &Document) -> Option<String> {
+    ["rawMetadata", "metadata"].into_iter().find_map(|key| document.field(key).ok()?)
+}
+
+/// Only source lines depend on it.
 fn metadata(document: &Document) -> Metadata {
-    let as_text = |key| serde_json::from_str(&document.field::<String>(key).ok()??).ok();
-    as_text("rawMetadata").or_else(|| as_text("metadata")).or_else(|| document.field("metadata").ok()?).unwrap_or_default()
+    let from_text = metadata_text(document).and_then(|text| serde_json::from_str(&text).ok());
+    from_text.or_else(|| document.field("metadata").ok()?).unwrap_or_default()
 }
 
 /// The last number of the root's `start:length:file`.
@@ -138,6 +150,7 @@ fn evm(document: &Document) -> Result<Evm, LoadError> {
                 object,
                 source_map: document.field(source_map)?,
                 link_references: document.field(links)?.unwrap_or_default(),
+                immutable_references: document.field("immutableReferences").ok().flatten(),
             }),
             Some(CodeField::Object(code)) => Some(code),
             None => None,

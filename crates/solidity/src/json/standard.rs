@@ -11,7 +11,7 @@ use super::metadata::Metadata;
 use super::{Document, Prebuilt, Reader, Texts, as_sources};
 use crate::compiler::Compilation;
 use crate::files::{self, JSON_LIMIT, TEXT_LIMIT};
-use crate::output::{Compiled, cached};
+use crate::output::{Compiled, cached, records_unoptimized};
 use crate::project::Project;
 use crate::source::Header;
 use crate::{LoadError, Place};
@@ -57,7 +57,10 @@ impl Reader<'_> {
         Ok(self.with_recorded_texts(compiled.map_err(|cause| document.invalid(format!("not solc's combined JSON: {cause}")))?))
     }
 
-    fn with_recorded_texts(&self, compiled: Compiled) -> Prebuilt {
+    fn with_recorded_texts(&self, mut compiled: Compiled) -> Prebuilt {
+        for contract in compiled.contracts.values_mut().flat_map(BTreeMap::values_mut) {
+            contract.unoptimized = contract.metadata.as_deref().is_some_and(records_unoptimized);
+        }
         let all = compiled.contracts.values().flat_map(BTreeMap::values);
         let recorded = all.filter_map(|contract| serde_json::from_str::<Metadata>(contract.metadata.as_ref()?).ok());
         let texts = self.verified_texts(recorded.flat_map(|metadata| metadata.sources).collect());
@@ -66,7 +69,8 @@ impl Reader<'_> {
 
     pub(super) fn build_info(&self, document: &Document) -> Result<Prebuilt, LoadError> {
         let input: &RawValue = document.field("input")?.ok_or_else(|| document.invalid("the build info has no `input`"))?;
-        let texts = self.input_texts(&Document::parse(document.path, input.get())?)?;
+        let input = Document::parse(document.path, input.get())?;
+        let texts = self.input_texts(&input)?;
         let output_of = |document: &Document| {
             let output: &RawValue =
                 document.field("output")?.ok_or_else(|| document.invalid("the build info has no `output`"))?;
@@ -74,10 +78,13 @@ impl Reader<'_> {
         };
         // Hardhat 3 keeps the output in a file of its own.
         let apart = document.path.with_extension("output.json");
-        let compiled = match apart.is_file() {
+        let mut compiled = match apart.is_file() {
             true => output_of(&Document::parse(&apart, &files::read(&apart, JSON_LIMIT)?)?)?,
             false => output_of(document)?,
         };
+        if let (Ok(Some("Solidity")), Ok(Some(settings))) = (input.field("language"), input.field("settings")) {
+            compiled.note_settings(&settings);
+        }
         Ok(Prebuilt { compiled, texts })
     }
 

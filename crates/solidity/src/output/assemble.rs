@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use indenture_evm::input::{Bundle, Bytecode, Contract, ContractKind, SourceFile, Span};
 
+use super::variables::Layouts;
 use super::{Code, Compiled, abi, source_map};
 use crate::compiler::Sources;
 use crate::project::is_auxiliary;
@@ -13,10 +14,11 @@ impl Compiled {
     pub fn into_bundle(self, sources: &Sources) -> Result<Bundle, String> {
         let mut bundle = Bundle::default();
         let (mut by_name, mut by_id) = (HashMap::new(), HashMap::new());
+        let shadowing_assert = self.files.values().flat_map(|file| &file.outline.assertions.shadowing).copied().collect();
         for (name, source) in sources {
             let mut file = SourceFile { path: source.path.clone(), text: source.text.into(), ..SourceFile::default() };
             if let Some(compiled) = self.files.get(name) {
-                compiled.outline.fill(&mut file);
+                compiled.outline.fill(&mut file, &shadowing_assert);
                 by_id.extend(compiled.id.map(|id| (id, bundle.sources.len())));
             }
             by_name.insert(name, bundle.sources.len());
@@ -27,11 +29,12 @@ impl Compiled {
             bundle.sources[index].text.get(start as usize..end as usize).map(|_| Span { source: index as u32, start, end })
         };
 
+        let layouts = Layouts::new(&self.files);
         for (file, contracts) in self.contracts {
             for (name, compiled) in contracts {
                 let named = |cause| format!("{name}: {cause}");
-                let creation = bytecode(compiled.evm.bytecode, span).map_err(named)?;
-                let runtime = bytecode(compiled.evm.deployed_bytecode, span).map_err(named)?;
+                let creation = bytecode(compiled.evm.bytecode.as_ref(), span).map_err(named)?;
+                let runtime = bytecode(compiled.evm.deployed_bytecode.as_ref(), span).map_err(named)?;
                 if creation.is_none() && runtime.is_none() {
                     continue;
                 }
@@ -44,6 +47,8 @@ impl Compiled {
                     },
                     source: by_name.get(&file).copied(),
                     auxiliary: sources.get(&file).map_or_else(|| is_auxiliary(file.as_ref()), |source| source.auxiliary),
+                    layout: layouts.of(&file, &name, &compiled, runtime.as_ref()),
+                    unoptimized: compiled.unoptimized,
                     abi: compiled.abi.map(abi::parse).transpose().map_err(named)?,
                     name,
                     creation,
@@ -56,7 +61,7 @@ impl Compiled {
 }
 
 /// `None` for an interface or an abstract contract.
-fn bytecode(code: Option<Code>, span: impl Fn(u32, u32, u32) -> Option<Span>) -> Result<Option<Bytecode>, String> {
+fn bytecode(code: Option<&Code>, span: impl Fn(u32, u32, u32) -> Option<Span>) -> Result<Option<Bytecode>, String> {
     let Some(code) = code else { return Ok(None) };
     let mut bytecode = Bytecode::from_hex(&code.object).map_err(|error| format!("in the bytecode, {error}"))?;
     for (library, references) in code.link_references.values().flatten() {
@@ -64,7 +69,7 @@ fn bytecode(code: Option<Code>, span: impl Fn(u32, u32, u32) -> Option<Span>) ->
             link.library.clone_from(library);
         }
     }
-    bytecode.source_map = source_map::decode(&code.source_map.unwrap_or_default(), span)?;
+    bytecode.source_map = source_map::decode(code.source_map.as_deref().unwrap_or_default(), span)?;
     if bytecode.source_map.iter().all(Option::is_none) {
         bytecode.source_map.clear();
     }

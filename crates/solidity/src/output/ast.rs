@@ -1,9 +1,14 @@
 //! What the analysis wants from a syntax tree, in either of solc's two formats.
 
+use std::collections::BTreeSet;
+
 use indenture_evm::input::{Arithmetic, Definition, SourceFile};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+
+use super::assertion::Assertions;
+use crate::layout::Declarations;
 
 /// A chain of `else if` or of `+` nests as deep as it is long, far past serde_json's own limit of 128.
 const DEEPEST: usize = 10_000;
@@ -18,6 +23,8 @@ pub struct Outline {
     definitions: Vec<(u32, u32, String)>,
     /// Start, end, and the result's sign and width.
     arithmetic: Vec<(u32, u32, bool, u16)>,
+    pub(super) assertions: Assertions,
+    pub(super) declarations: Declarations,
 }
 
 impl Outline {
@@ -39,24 +46,26 @@ impl Outline {
     }
 
     /// Leaves out what doesn't fit the text, since an artifact may say anything.
-    pub fn fill(&self, file: &mut SourceFile) {
+    pub fn fill(&self, file: &mut SourceFile, shadowing_assert: &BTreeSet<u64>) {
         let fits = |start: u32, end: u32| file.text.get(start as usize..end as usize).is_some();
         let definitions = self.definitions.iter().filter(|(start, end, _)| fits(*start, *end));
         file.definitions = definitions.cloned().map(|(start, end, name)| Definition { name, start, end }).collect();
         let arithmetic = self.arithmetic.iter().filter(|(start, end, ..)| fits(*start, *end));
         file.arithmetic = arithmetic.map(|&(start, end, signed, bits)| Arithmetic { start, end, signed, bits }).collect();
+        file.assertions =
+            self.assertions.ranges(shadowing_assert).into_iter().filter(|(start, end)| fits(*start, *end)).collect();
     }
 
     fn of(tree: &Value) -> Self {
-        let mut outline = Self::default();
-        let mut pending = vec![(tree, "")];
+        let mut outline = Self { declarations: Declarations::read(tree), ..Self::default() };
+        let mut pending = vec![(tree, Node(&Value::Null))];
         while let Some((value, mut contract)) = pending.pop() {
             match value {
                 Value::Array(items) => pending.extend(items.iter().map(|item| (item, contract))),
                 Value::Object(fields) => {
                     let node = Node(value);
                     if node.kind() == "ContractDefinition" {
-                        contract = node.text("name");
+                        contract = node;
                     }
                     outline.note(node, contract);
                     pending.extend(fields.values().map(|field| (field, contract)));
@@ -69,14 +78,15 @@ impl Outline {
         outline
     }
 
-    fn note(&mut self, node: Node, contract: &str) {
+    fn note(&mut self, node: Node, contract: Node) {
         let Some((start, end)) = node.range() else { return };
+        self.assertions.note(node, (start, end), contract);
         match node.kind() {
             "ContractDefinition" if node.text("contractKind") == "library" || node.field("isLibrary") == true => {
-                self.libraries.push(contract.into());
+                self.libraries.push(node.text("name").into());
             }
             "FunctionDefinition" | "ModifierDefinition" => {
-                self.definitions.push((start, end, node.function_name(contract).into()))
+                self.definitions.push((start, end, node.function_name(contract.text("name")).into()))
             }
             _ if node.can_lose_bits() => {
                 self.arithmetic.extend(node.integer_type().map(|(signed, bits)| (start, end, signed, bits)))
@@ -88,22 +98,22 @@ impl Outline {
 
 /// The legacy format has the kind in `name`, fields under `attributes`, and subtrees in `children`.
 #[derive(Clone, Copy)]
-struct Node<'a>(&'a Value);
+pub(super) struct Node<'a>(pub &'a Value);
 
 impl<'a> Node<'a> {
-    fn is_legacy(self) -> bool {
+    pub fn is_legacy(self) -> bool {
         self.0.get("nodeType").is_none()
     }
 
-    fn kind(self) -> &'a str {
+    pub fn kind(self) -> &'a str {
         self.0[if self.is_legacy() { "name" } else { "nodeType" }].as_str().unwrap_or_default()
     }
 
-    fn field(self, name: &str) -> &'a Value {
+    pub fn field(self, name: &str) -> &'a Value {
         if self.is_legacy() { &self.0["attributes"][name] } else { &self.0[name] }
     }
 
-    fn text(self, name: &str) -> &'a str {
+    pub fn text(self, name: &str) -> &'a str {
         self.field(name).as_str().unwrap_or_default()
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use alloy_primitives::{hex, keccak256};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Code, Compiled, CompiledContract, CompiledFile, Evm, LinkReference, LinkReferences};
 
@@ -27,6 +28,8 @@ struct CombinedContract {
     srcmap: Option<String>,
     srcmap_runtime: Option<String>,
     metadata: Option<String>,
+    /// Like `abi`.
+    storage_layout: Option<Value>,
 }
 
 impl Compiled {
@@ -37,7 +40,12 @@ impl Compiled {
         let mut compiled = Self { files: files.collect(), ..Self::default() };
         let placeholders: Vec<_> = contracts.keys().flat_map(|key| placeholders(key).map(|text| (text, key.clone()))).collect();
         let code = |object: Option<String>, source_map| {
-            object.map(|object| Code { link_references: link_references(&object, &placeholders), object, source_map })
+            object.map(|object| Code {
+                link_references: link_references(&object, &placeholders),
+                object,
+                source_map,
+                ..Code::default()
+            })
         };
         for (key, contract) in contracts {
             let abi = match contract.abi {
@@ -48,8 +56,13 @@ impl Compiled {
                 bytecode: code(contract.bin, contract.srcmap),
                 deployed_bytecode: code(contract.bin_runtime, contract.srcmap_runtime),
             };
+            let storage_layout = contract.storage_layout.and_then(|layout| match layout {
+                Value::String(text) => RawValue::from_string(text).ok(),
+                layout => to_raw_value(&layout).ok(),
+            });
+            let contract = CompiledContract { abi, evm, metadata: contract.metadata, storage_layout, ..Default::default() };
             let (file, name) = file_and_name(&key);
-            compiled.contracts.entry(file).or_default().insert(name, CompiledContract { abi, evm, metadata: contract.metadata });
+            compiled.contracts.entry(file).or_default().insert(name, contract);
         }
         Ok(compiled)
     }

@@ -2,10 +2,13 @@
 
 pub mod abi;
 mod assemble;
+mod assertion;
 mod ast;
 mod combined;
 mod diagnostic;
+mod settings;
 mod source_map;
+mod variables;
 
 use std::collections::BTreeMap;
 
@@ -16,11 +19,12 @@ use serde_json::value::RawValue;
 
 pub use assemble::kind_of_code;
 pub use ast::Outline;
+pub use settings::records_unoptimized;
 
 use crate::LoadError;
 
 /// Part of every cache key. Change it whenever what is kept, or how it is derived, changes.
-const FORMAT: &str = "solc output 2";
+const FORMAT: &str = "solc output 3";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Compiled {
@@ -38,12 +42,17 @@ pub struct CompiledFile {
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct CompiledContract {
     pub abi: Option<Vec<Value>>,
     pub evm: Evm,
     /// JSON, which has the hash of every source.
     pub metadata: Option<String>,
+    pub storage_layout: Option<Box<RawValue>>,
+    pub transient_storage_layout: Option<Box<RawValue>>,
+    /// It follows from the settings, and no output is trusted to say it.
+    #[serde(skip)]
+    pub unoptimized: bool,
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -59,6 +68,8 @@ pub struct Code {
     pub object: String,
     pub source_map: Option<String>,
     pub link_references: LinkReferences,
+    /// By the number of the variable's declaration.
+    pub immutable_references: Option<BTreeMap<String, Vec<LinkReference>>>,
 }
 
 /// By file, then by library.
@@ -98,7 +109,9 @@ impl Compiled {
             let outline = source.ast.or(source.legacy_ast).map(Outline::read).transpose()?.unwrap_or_default();
             files.insert(name, CompiledFile { id: source.id, outline });
         }
-        Ok(Self { contracts, files, errors })
+        let mut compiled = Self { contracts, files, errors };
+        compiled.drop_derivable_layouts();
+        Ok(compiled)
     }
 }
 

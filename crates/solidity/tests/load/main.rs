@@ -2,7 +2,11 @@
 #![cfg(test)]
 
 mod artifacts;
+mod constants;
+mod facts;
 mod hex;
+mod layout_files;
+mod layouts;
 mod projects;
 mod sources;
 
@@ -10,9 +14,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use indenture_evm::input::{Bundle, Contract};
+use indenture_evm::input::{Bundle, Contract, Home, Layout};
 use indenture_solidity::{LoadError, LoadOptions, Loaded, load};
-use indenture_toolchain::Toolchain;
+use indenture_toolchain::{Solc, Toolchain};
+use serde_json::{Value, json};
 
 static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::new(false).with_variable("INDENTURE_SOLC", ""));
 
@@ -84,4 +89,29 @@ fn runtime<'a>(bundle: &'a Bundle, name: &str) -> &'a [u8] {
 /// The version that solc 0.5.9 and later leave at the end of the code.
 fn compiler_of(bundle: &Bundle, name: &str) -> [u8; 3] {
     runtime(bundle, name).last_chunk::<5>().unwrap()[..3].try_into().unwrap()
+}
+
+/// Compiles one file with exactly this compiler.
+fn compiled(version: &str, source: &str) -> Bundle {
+    Folder::with(&[("A.sol", &format!("pragma solidity {version};\n{source}"))]).bundle("A.sol")
+}
+
+/// solc's standard output with trees, code, metadata and layouts.
+fn full_output(version: &str, files: &[(&str, &str)]) -> Value {
+    let wanted = ["abi", "metadata", "evm.bytecode", "evm.deployedBytecode", "storageLayout", "transientStorageLayout"];
+    let sources: Value = files.iter().map(|(name, text)| (*name, json!({"content": text}))).collect();
+    let settings = json!({"outputSelection": {"*": {"": ["ast"], "*": wanted}}});
+    let input = json!({"language": "Solidity", "sources": sources, "settings": settings});
+    let solc = Solc { version: version.parse().unwrap(), executable: None };
+    let output: Value = serde_json::from_str(&TOOLCHAIN.compile(&solc, &input.to_string(), None).unwrap()).unwrap();
+    assert!(output["contracts"].is_object(), "{version}: {}", output["errors"]);
+    output
+}
+
+fn layout<'a>(bundle: &'a Bundle, name: &str) -> &'a Layout {
+    contract(bundle, name).layout.as_ref().unwrap_or_else(|| panic!("{name} has no layout"))
+}
+
+fn home<'a>(layout: &'a Layout, name: &str) -> &'a Home {
+    &layout.variables.iter().rfind(|variable| variable.name == name).unwrap_or_else(|| panic!("there is no {name}")).home
 }
