@@ -5,10 +5,10 @@ use crate::job::Job;
 use crate::schedule::Mishap;
 use crate::selection::Selection;
 use crate::{ChainState, Request};
-use indenture_evm::input::{AllocState, Bundle, Chain, Contract, RpcChain, implementation};
+use indenture_evm::input::{AllocState, Bundle, Chain, Contract, Layout, RpcChain, implementation};
 use indenture_evm::{Subject, proof_subjects, symbolic_tests};
 use indenture_report::SubjectResult;
-use indenture_solidity::{LoadOptions, Loaded, is_auxiliary};
+use indenture_solidity::{LoadOptions, Loaded, is_auxiliary, read_layout};
 use indenture_toolchain::Toolchain;
 use std::collections::HashSet;
 use std::error::Error;
@@ -56,6 +56,7 @@ pub(crate) struct Planner {
     pub selection: Selection,
     pub inputs: Inputs,
     pub toolchain: Toolchain,
+    layout: Option<Layout>,
     /// The contracts that the filters have let through so far.
     met: Mutex<HashSet<String>>,
 }
@@ -64,8 +65,13 @@ impl Planner {
     pub fn new(request: &Request, job: Job) -> Result<Self, crate::Error> {
         let selection = Selection::new(&request.filters)?;
         let inputs = Inputs::discover(&request.paths, &selection, &job);
+        let layout =
+            request.layout.as_deref().map(read_layout).transpose().map_err(|error| crate::Error::Usage(error.to_string()))?;
+        if layout.is_some() && inputs.paths.len() > 1 {
+            return Err(crate::Error::Usage("--layout describes one contract, so it takes one input".into()));
+        }
         let toolchain = Toolchain::new(request.offline);
-        Ok(Self { request: request.clone(), job, selection, inputs, toolchain, met: Mutex::default() })
+        Ok(Self { request: request.clone(), job, selection, inputs, toolchain, layout, met: Mutex::default() })
     }
 
     pub fn has_met(&self, contract: &str) -> bool {
@@ -78,8 +84,8 @@ impl Planner {
         if self.request.setup.is_some() {
             bundles.iter_mut().for_each(|bundle| mark_by_place(bundle, path));
         }
-        for bundle in bundles.into_iter().map(Arc::new) {
-            match self.tasks(&bundle, self.candidates(&bundle, path)) {
+        for bundle in bundles {
+            match self.tasks(bundle, path) {
                 Ok(tasks) => plan.tasks.extend(tasks),
                 Err(error) => plan.failures.push(SubjectResult::failed(&path.display().to_string(), "", error)),
             }
@@ -107,7 +113,14 @@ impl Planner {
         candidates
     }
 
-    fn tasks(&self, bundle: &Arc<Bundle>, candidates: Vec<usize>) -> Result<Vec<Task>, String> {
+    fn tasks(&self, mut bundle: Bundle, input: &Path) -> Result<Vec<Task>, String> {
+        let candidates = self.candidates(&bundle, input);
+        match (&self.layout, &candidates[..]) {
+            (None, _) | (_, []) => {}
+            (Some(layout), &[only]) => bundle.contracts[only].layout = Some(layout.clone()),
+            (Some(_), _) => return Err("--layout describes one contract; pick it with --contract NAME".into()),
+        }
+        let bundle = &Arc::new(bundle);
         let subjects = match &self.job {
             _ if candidates.is_empty() => Vec::new(),
             _ if self.request.setup.is_some() => candidates.into_iter().map(Subject::Fixture).collect(),

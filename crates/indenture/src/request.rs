@@ -52,6 +52,7 @@ impl Request {
             (Some(ChainState::Rpc { .. }), _) if self.offline => "--offline forbids --rpc",
             (Some(_), Some(_)) => "--setup and a chain's state both give the first state; choose one",
             (Some(_), _) if picks_by_name => "deployed contracts are picked with --address, not with --contract or --match",
+            (_, Some(_)) if self.layout.is_some() => "--layout describes one contract, and --setup may create many; choose one",
             _ if self.depth.is_some_and(|depth| depth.get() > MOST_DEPTH) => &format!("--depth is at most {MOST_DEPTH}"),
             _ if self.effort.is_some_and(|effort| effort.get() > MOST_EFFORT) => &format!("--effort is at most {MOST_EFFORT}"),
             _ if self.remappings.iter().any(|remapping| !remapping.contains('=')) => "--remap takes PREFIX=PATH",

@@ -26,6 +26,21 @@ fn bad_options_are_refused() {
 }
 
 #[test]
+fn a_layout_names_the_variables_of_one_contract() {
+    let layout = r#"{"storage": [{"label": "total", "offset": 0, "slot": "0", "type": "t_uint256"}],
+        "types": {"t_uint256": {"encoding": "inplace", "label": "uint256", "numberOfBytes": "32"}}}"#;
+    let workspace =
+        Workspace::with(&[("Shop.sol", SHOP), ("Till.spec", &spec("capped")), ("layout.json", layout), ("bad.json", "{}")]);
+    workspace.write("Till.hex", &workspace.creation_code("Shop.sol", "Till"));
+    assert_eq!(
+        workspace.run("prove Till.hex --spec Till.spec --layout layout.json --format json").names("properties"),
+        ["capped"]
+    );
+    workspace.run("prove Till.hex --spec Till.spec --layout bad.json").is_refused_for("not a storage layout");
+    workspace.run("prove Shop.sol --spec Till.spec --layout layout.json").is_refused_for("pick it with --contract");
+}
+
+#[test]
 fn a_file_wins_over_a_built_in_name() {
     let workspace = Workspace::with(&[("Shop.sol", SHOP), ("erc20", &spec("mine"))]);
     assert_eq!(workspace.run("prove Shop.sol --contract Till --spec erc20 --format json").names("properties"), ["mine"]);
