@@ -69,6 +69,16 @@ impl<'a> Solver<'a> {
         self.solve_within(conditions, effort, HASH_LEVELS)
     }
 
+    /// The local search alone, beginning at `start`, whose values stay for all that the conditions don't mention.
+    pub fn guess_from(&self, conditions: &[Term], mut start: Model) -> Option<Model> {
+        let (conjuncts, facts) = self.simplified(conditions)?;
+        for part in independent(self.terms, &conjuncts) {
+            let found = self.guess(&part, &facts, start.clone())?;
+            start.absorb(&found);
+        }
+        self.satisfies(&start, conditions).then_some(start)
+    }
+
     /// The conjuncts and what they say of ranges, unless simplifying alone shows that they can't hold.
     pub(crate) fn simplified(&self, conditions: &[Term]) -> Option<(Vec<Term>, Facts)> {
         let (conjuncts, mut facts) = (propagate(self.terms, conditions, self.budget), Facts::default());

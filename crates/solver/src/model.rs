@@ -21,6 +21,11 @@ impl Model {
         self.evaluated.get_mut().clear();
     }
 
+    pub fn set_function(&mut self, function: u32, args: &[U256], value: U256) {
+        self.functions.insert((function, args.into()), value);
+        self.evaluated.get_mut().clear();
+    }
+
     /// Takes over the values of a model of other variables.
     pub(crate) fn absorb(&mut self, other: &Model) {
         self.variables.extend(other.variables.iter().map(|(&variable, &value)| (variable, value)));

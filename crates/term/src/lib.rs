@@ -5,8 +5,10 @@
 
 mod arithmetic;
 mod bits;
+mod compare;
 mod hash;
 mod logic;
+mod number;
 mod op;
 mod range;
 mod rewrite;
@@ -15,6 +17,8 @@ mod store;
 mod walk;
 
 pub use alloy_primitives::U256;
+pub use num_bigint::BigInt;
+pub use number::{Number, exact_word, to_integer};
 pub use op::{Node, Op, Term};
 pub use range::Range;
 pub use rewrite::{Rewrite, Rewritten};

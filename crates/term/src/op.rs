@@ -2,6 +2,7 @@
 
 use crate::{U256, low_mask};
 use alloy_primitives::Keccak256;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// A handle into [`crate::Terms`]. Equal handles are equal terms, and a term's arguments sort before it.
@@ -29,7 +30,7 @@ impl Term {
 }
 
 /// Arithmetic wraps at 2^256, and division by zero gives zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     Const,
     Var,
@@ -66,6 +67,12 @@ pub enum Op {
     },
     Eq,
     Lt,
+    /// Whether one sum of products is less than another, with no wrapping. The arguments are the products in turn, each of
+    /// `factors` words, and the first `left` products are the first sum.
+    Below {
+        factors: u16,
+        left: u32,
+    },
     MulWraps,
     Not,
     Both,
@@ -101,6 +108,7 @@ impl Op {
             (Op::Join { at }, &[high, low]) => (high << usize::from(at)) | low,
             (Op::Eq, &[a, b]) => truth(a == b),
             (Op::Lt, &[a, b]) => truth(a < b),
+            (Op::Below { .. }, _) => self.totals(args, |&word| word).map(|[left, right]| truth(left < right))?,
             (Op::MulWraps, &[a, b]) => truth(a.checked_mul(b).is_none()),
             (Op::Not, &[a]) => truth(a.is_zero()),
             (Op::Ite, &[condition, _, no]) if condition.is_zero() => no,

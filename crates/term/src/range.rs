@@ -77,6 +77,12 @@ impl Range {
             (Op::Join { at }, [a, b]) => Self::new((a.low << usize::from(at)) | b.low, (a.high << usize::from(at)) | b.high),
             (Op::Eq, [a, b]) => decided(a.value().is_some() && a == b, a.meet(b).is_none()),
             (Op::Lt, [a, b]) => decided(a.high < b.low, a.low >= b.high),
+            (Op::Below { .. }, _) => match (op.totals(args, |arg| arg.low), op.totals(args, |arg| arg.high)) {
+                (Some([left_low, right_low]), Some([left_high, right_high])) => {
+                    decided(left_high < right_low, left_low >= right_high)
+                }
+                _ => Self::BOOL,
+            },
             (Op::MulWraps, [a, b]) => decided(a.low.checked_mul(b.low).is_none(), a.high.checked_mul(b.high).is_some()),
             (Op::Not, [a]) => decided(a.high.is_zero(), !a.low.is_zero()),
             (Op::Both, [a, b]) => Self::new(a.low & b.low, a.high & b.high),

@@ -7,7 +7,7 @@ impl Terms {
         self.constant(U256::ONE << 255)
     }
 
-    fn is_negative(&self, term: Term) -> Term {
+    pub(crate) fn is_negative(&self, term: Term) -> Term {
         self.le(self.sign_bit(), term)
     }
 

@@ -140,7 +140,7 @@ impl Terms {
 
     /// Builds a node as it stands, and claims nothing about its range but that a condition is 0 or 1.
     pub fn unsimplified(&self, node: Node) -> Term {
-        let condition = matches!(node.op, Op::Eq | Op::Lt | Op::MulWraps | Op::Not | Op::Both | Op::Either);
+        let condition = matches!(node.op, Op::Eq | Op::Lt | Op::Below { .. } | Op::MulWraps | Op::Not | Op::Both | Op::Either);
         self.push(node, if condition { Range::BOOL } else { Range::FULL }, 0)
     }
 

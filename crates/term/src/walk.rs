@@ -75,6 +75,7 @@ impl Terms {
             (Op::Both, &[a, b]) => self.both(a, b),
             (Op::Either, &[a, b]) => self.either(a, b),
             (Op::Ite, &[condition, yes, no]) => self.ite(condition, yes, no),
+            (Op::Below { .. }, _) if let Some((left, right)) = self.compared(op, args) => self.below(&left, &right),
             _ => self.make(op, args),
         }
     }

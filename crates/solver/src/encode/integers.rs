@@ -12,6 +12,9 @@ fn power_of_two(bits: u16) -> String {
 
 impl Printer<'_> {
     pub(super) fn integer(&mut self, term: Term, node: &Node) -> String {
+        if let Some([left, right]) = self.sums(node.op, &node.args, ["+", "*"], |arg| self.word(arg)) {
+            return format!("(< {left} {right})");
+        }
         let words = self.words(&node.args);
         let ranges: Vec<Range> = node.args.iter().map(|&arg| self.terms.range(arg)).collect();
         let unless_zero = |divisor: &str, range: &Range, value: String| {

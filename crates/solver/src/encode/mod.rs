@@ -69,6 +69,10 @@ impl Encoding {
             Op::Mul | Op::MulWraps | Op::Div | Op::Rem | Op::AddMod => {
                 node.args.last().is_some_and(|&last| terms.value(last).is_some())
             }
+            Op::Below { .. } => {
+                let unknowns = |product: &[Term]| product.iter().filter(|&&factor| terms.value(factor).is_none()).count();
+                node.op.sides(&node.args).into_iter().flatten().flatten().all(|product| unknowns(product) <= 1)
+            }
             op => op != Op::MulMod,
         });
         Script { text, unknowns, is_linear, loses_bits: printer.loses_bits, size: order.len() }
@@ -90,7 +94,7 @@ impl Printer<'_> {
 
     fn is_boolean(&self, term: Term) -> bool {
         match self.terms.op(term) {
-            Op::Eq | Op::Lt | Op::MulWraps | Op::Not | Op::Both | Op::Either => true,
+            Op::Eq | Op::Lt | Op::Below { .. } | Op::MulWraps | Op::Not | Op::Both | Op::Either => true,
             Op::Ite => self.terms.is_condition(term),
             _ => false,
         }
@@ -166,6 +170,19 @@ impl Printer<'_> {
             Encoding::Integers => format!("(mod (* 1 1 {factors}) {})", integers::MODULUS),
             Encoding::Vectors => format!("(bvmul {one} {one} {factors})"),
         }
+    }
+
+    /// The two sums of an [`Op::Below`], in the arithmetic that the two operators name.
+    fn sums(&self, op: Op, args: &[Term], [plus, times]: [&str; 2], word: impl Fn(Term) -> String) -> Option<[String; 2]> {
+        let combine = |operator: &str, unit: Term, parts: Vec<String>| match &parts[..] {
+            [] => word(unit),
+            [only] => only.clone(),
+            _ => format!("({operator} {})", parts.join(" ")),
+        };
+        let product = |factors: &[Term]| {
+            combine(times, Term::ONE, factors.iter().filter(|&&factor| factor != Term::ONE).map(|&factor| word(factor)).collect())
+        };
+        Some(op.sides(args)?.map(|side| combine(plus, Term::ZERO, side.map(product).collect())))
     }
 
     fn power(&mut self, term: Term, node: &Node) -> String {

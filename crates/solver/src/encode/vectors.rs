@@ -14,8 +14,8 @@ fn resize(vector: &str, from: usize, to: usize) -> String {
 
 impl Printer<'_> {
     pub(super) fn vector(&mut self, term: Term, node: &Node) -> String {
-        if let Some(shift) = self.shift(node) {
-            return shift;
+        if let Some(special) = self.shift(node).or_else(|| self.wide_comparison(node)) {
+            return special;
         }
         let (words, zero) = (self.words(&node.args), self.word(Term::ZERO));
         // Circuits for products and quotients grow with the square of the width, so they get only the bits in use.
@@ -48,6 +48,14 @@ impl Printer<'_> {
             }
             _ => self.power(term, node),
         }
+    }
+
+    /// An [`Op::Below`], on vectors so wide that neither side wraps.
+    fn wide_comparison(&self, node: &Node) -> Option<String> {
+        let [left, right] = node.op.totals(&node.args, |&arg| self.terms.range(arg).high)?;
+        let bits = left.max(right).bits().max(1) as usize;
+        let [left, right] = self.sums(node.op, &node.args, ["bvadd", "bvmul"], |arg| resize(&self.word(arg), 256, bits))?;
+        Some(format!("(bvult {left} {right})"))
     }
 
     /// Powers of two, and products and quotients with them.

@@ -75,6 +75,7 @@ impl Guesser<'_> {
             Op::Eq => smallvec![(a, above(y)), (b, above(x)), (a, below(y)), (b, below(x))],
             Op::Lt if holds => smallvec![(a, below(y)), (b, above(x))],
             Op::Lt => smallvec![(a, Some(Range::new(y, U256::MAX))), (b, Some(Range::up_to(x)))],
+            Op::Below { .. } => self.comparison_wishes(index, args, holds),
             Op::MulWraps if holds => both_ways(&|other| above(U256::MAX / other.max(U256::from(2)))),
             Op::MulWraps => both_ways(&|other| U256::MAX.checked_div(other).map(Range::up_to)),
             Op::Add => {

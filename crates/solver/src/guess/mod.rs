@@ -2,6 +2,7 @@
 //!
 //! Most queries about contracts are satisfiable, and fall to this in microseconds, with round numbers.
 
+mod below;
 mod invert;
 
 use crate::{Facts, Model};

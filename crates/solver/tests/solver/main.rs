@@ -6,6 +6,7 @@ mod chain;
 mod derived;
 mod encodings;
 mod idioms;
+mod numbers;
 mod random;
 mod ranges;
 mod rewrites;
