@@ -19,7 +19,7 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(250);
 /// With no deadline, only a process that has stopped counting is killed.
 const PATIENCE_WITHOUT_DEADLINE: Duration = Duration::from_secs(120);
 /// The work charged for a query that Z3 answers, per term.
-const WORK_PER_TERM: u64 = 100;
+pub(crate) const WORK_PER_TERM: u64 = 100;
 
 #[derive(Clone, Debug)]
 pub enum Answer {
@@ -48,7 +48,7 @@ pub enum Effort {
 
 pub struct Solver<'a> {
     pub(crate) terms: &'a Terms,
-    workers: &'a Workers,
+    pub(crate) workers: &'a Workers,
     pub budget: &'a Budget,
     answered: RefCell<FxHashMap<Vec<Term>, (Effort, Answer)>>,
     queries: Cell<u64>,
@@ -139,19 +139,29 @@ impl<'a> Solver<'a> {
         model
     }
 
+    /// How long Z3 may take over this many steps.
+    pub(crate) fn patience(&self, steps: u64) -> Duration {
+        self.budget.time_left().map_or(PATIENCE_WITHOUT_DEADLINE, |left| {
+            left.min(LEAST_PATIENCE + Duration::from_millis(SLACK * (steps / STEPS_PER_MILLISECOND)))
+        })
+    }
+
+    /// The clock counts only under a deadline, so that a limit on work alone is repeatable.
+    pub(crate) fn charge_query(&self, counted: u64, started: Instant) {
+        let timed = self.budget.time_left().map_or(0, |_| started.elapsed().as_millis() as u64 * STEPS_PER_MILLISECOND / SLACK);
+        self.budget.spend(counted.max(timed));
+        self.queries.set(self.queries.get() + 1);
+    }
+
     fn ask_z3(&self, part: &[Term], facts: &Facts, steps: u64, hash_levels: usize) -> Answer {
         for encoding in [Encoding::Integers, Encoding::Vectors] {
             let script = encoding.script(self.terms, part);
-            let patience = self.budget.time_left().map_or(PATIENCE_WITHOUT_DEADLINE, |left| {
-                left.min(LEAST_PATIENCE + Duration::from_millis(SLACK * (steps / STEPS_PER_MILLISECOND)))
-            });
+            let patience = self.patience(steps);
             let z3 = Z3 { workers: self.workers, steps, patience, repeatable: self.budget.time_left().is_none() };
             let started = Instant::now();
             let reply = z3.run(self.terms, &script, encoding);
-            self.queries.set(self.queries.get() + 1);
             let counted = WORK_PER_TERM * script.size as u64 + if matches!(reply, Reply::Unknown) { steps } else { 0 };
-            let timed = if z3.repeatable { 0 } else { started.elapsed().as_millis() as u64 * STEPS_PER_MILLISECOND / SLACK };
-            self.budget.spend(counted.max(timed));
+            self.charge_query(counted, started);
             tracing::debug!("Z3 on {} terms as {encoding:?}: {} in {:.1?}", script.size, reply.word(), started.elapsed());
             match reply {
                 Reply::Unsat => return Answer::Unsat,

@@ -38,7 +38,8 @@ impl Workers {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
     }
 
-    fn start(&self) -> Result<Worker, WorkerError> {
+    /// A process that has seen no query.
+    pub(crate) fn start(&self) -> Result<Worker, WorkerError> {
         let mut command = Command::new(&self.program);
         command
             .args(["-in", &format!("-memory:{MEMORY_MEGABYTES}")])

@@ -1,8 +1,11 @@
 //! Terms as SMT-LIB. What an encoding can't say exactly becomes an uninterpreted function, so `unsat` always holds
 //! for the terms, and `sat` is checked against them.
 
+mod clauses;
 mod integers;
 mod vectors;
+
+pub(crate) use clauses::{clauses, relation_name};
 
 use indenture_term::{Node, Op, Range, Term, Terms, U256};
 use std::collections::BTreeSet;
@@ -32,17 +35,32 @@ pub(crate) fn name(term: Term) -> String {
     format!("t{}", term.index())
 }
 
+fn is_linear(terms: &Terms, node: &Node) -> bool {
+    match node.op {
+        Op::Mul | Op::MulWraps | Op::Div | Op::Rem | Op::AddMod => {
+            node.args.last().is_some_and(|&last| terms.value(last).is_some())
+        }
+        Op::Below { .. } => {
+            let unknowns = |product: &[Term]| product.iter().filter(|&&factor| terms.value(factor).is_none()).count();
+            node.op.sides(&node.args).into_iter().flatten().flatten().all(|product| unknowns(product) <= 1)
+        }
+        op => op != Op::MulMod,
+    }
+}
+
 struct Printer<'a> {
     terms: &'a Terms,
     encoding: Encoding,
     declarations: BTreeSet<String>,
     axioms: Vec<String>,
+    /// In a Horn clause, which may have no functions, the variables that stand in their place.
+    quantified: Option<Vec<String>>,
     loses_bits: bool,
 }
 
 impl Encoding {
     pub(crate) fn script(self, terms: &Terms, conditions: &[Term]) -> Script {
-        let mut printer = Printer { terms, encoding: self, declarations: BTreeSet::new(), axioms: Vec::new(), loses_bits: false };
+        let mut printer = Printer::new(terms, self);
         let order = terms.subterms(conditions.iter().copied());
         let hashes = order.iter().any(|&term| matches!(terms.op(term), Op::Hash { .. }));
         let (mut bindings, mut open, mut unknowns) = (String::new(), 0, Vec::new());
@@ -65,21 +83,16 @@ impl Encoding {
         let declarations: String = printer.declarations.into_iter().collect();
         let (axioms, claims, closing) = (printer.axioms.join("\n"), claims.join(" "), ")".repeat(open));
         let text = format!("{declarations}(assert {bindings}(and true {axioms} {claims}){closing})\n");
-        let is_linear = order.iter().map(|&term| terms.node(term)).all(|node| match node.op {
-            Op::Mul | Op::MulWraps | Op::Div | Op::Rem | Op::AddMod => {
-                node.args.last().is_some_and(|&last| terms.value(last).is_some())
-            }
-            Op::Below { .. } => {
-                let unknowns = |product: &[Term]| product.iter().filter(|&&factor| terms.value(factor).is_none()).count();
-                node.op.sides(&node.args).into_iter().flatten().flatten().all(|product| unknowns(product) <= 1)
-            }
-            op => op != Op::MulMod,
-        });
+        let is_linear = order.iter().all(|&term| is_linear(terms, &terms.node(term)));
         Script { text, unknowns, is_linear, loses_bits: printer.loses_bits, size: order.len() }
     }
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(terms: &'a Terms, encoding: Encoding) -> Self {
+        Self { terms, encoding, declarations: BTreeSet::new(), axioms: Vec::new(), quantified: None, loses_bits: false }
+    }
+
     fn sort(&self) -> &'static str {
         if self.encoding == Encoding::Integers { "Int" } else { "(_ BitVec 256)" }
     }
@@ -159,6 +172,9 @@ impl Printer<'_> {
 
     /// Stands for an operator of which only the range is said.
     fn approximate(&mut self, term: Term, node: &Node) -> String {
+        if self.quantified.is_some() {
+            return self.quantify(term);
+        }
         let application = self.apply(&format!("{:?}Of", node.op), &self.words(&node.args));
         self.bound(&name(term), self.terms.range(term));
         application

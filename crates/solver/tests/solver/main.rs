@@ -6,10 +6,12 @@ mod chain;
 mod derived;
 mod encodings;
 mod idioms;
+mod invariants;
 mod numbers;
 mod random;
 mod ranges;
 mod rewrites;
+mod spacer_replies;
 mod workers;
 
 use indenture_solver::{Workers, Z3};
