@@ -9,6 +9,7 @@ mod files;
 mod ghosts;
 mod labelled;
 mod measure;
+mod mutants;
 mod options;
 mod peer;
 mod robustness;
@@ -42,6 +43,8 @@ enum Benchmark {
     Versus(versus::Options),
     /// The properties of verx-benchmarks, with their hints deleted.
     Verx(Picking),
+    /// Changes of one line to verx-benchmarks, each of which breaks a property.
+    Mutants(Picking),
     /// The tasks of contracts-verification-benchmark that come as asserts.
     #[command(mut_arg("timeout", |timeout| timeout.default_value("30")))]
     Asserts(Picking),
@@ -61,6 +64,7 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Robustness(options) => robustness::run(&options),
         Benchmark::Versus(options) => versus::run(&options),
         Benchmark::Verx(options) => verx::run(&options),
+        Benchmark::Mutants(options) => mutants::run(&options),
         Benchmark::Asserts(options) => asserts::run(&options),
         Benchmark::Scored(options) => scored::run(&options),
         Benchmark::SymbolicTests(options) => symbolic_tests::run(&options),

@@ -87,3 +87,18 @@ fn prove_version(use_case: &UseCase, labels: &[Label], Options { specs, picking 
     };
     Ok(labels.iter().map(task).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_specifications_parse_and_give_no_hints() {
+        let files = crate::files::entries(concat!(env!("CARGO_MANIFEST_DIR"), "/specs/fsainas").as_ref()).unwrap();
+        assert!(!files.is_empty());
+        for file in files {
+            let spec = indenture_spec::parse(&read(&file).unwrap()).unwrap_or_else(|error| panic!("{file:?}: {error:?}"));
+            assert!(spec.properties.iter().all(|property| property.hints.is_empty() && property.passed_over.is_empty()));
+        }
+    }
+}

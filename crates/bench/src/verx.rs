@@ -11,7 +11,7 @@ use crate::options::Picking;
 use crate::scoreboard::{self, Task};
 use crate::spec_text::properties;
 
-struct Claim {
+pub struct Claim {
     task: String,
     /// Unique in its process.
     property: String,
@@ -19,7 +19,7 @@ struct Claim {
 }
 
 /// A few properties speak of another deployment than `main.sol`'s.
-fn main_file(task: &str) -> &'static str {
+pub fn main_file(task: &str) -> &'static str {
     match task {
         "vutoken/spec_01" => "main_presale.sol",
         "Zebi/spec_02" | "Zebi/spec_05" => "main2.sol",
@@ -41,22 +41,26 @@ fn claims_by_main_file(bundle: &Path, options: &Picking) -> Result<BTreeMap<&'st
     let mut by_main: BTreeMap<_, Vec<Claim>> = BTreeMap::new();
     for file in solidity_files(&bundle.join("spec"))? {
         let task = format!("{}/{}", stem(bundle), stem(&file));
-        if !options.takes(&task) {
-            continue;
-        }
-        let (text, claims) = (read(&file)?, by_main.entry(main_file(&task)).or_default());
-        for found in properties(&text).with_context(|| task.clone())? {
-            let mut property = found.name;
-            while claims.iter().any(|claim| claim.property == property) {
-                property += "_again";
-            }
-            claims.push(Claim { task: task.clone(), property, formula: text[found.formula].into() });
+        if options.takes(&task) {
+            add_claims(by_main.entry(main_file(&task)).or_default(), &file, &task)?;
         }
     }
     Ok(by_main)
 }
 
-fn prove(main: &Path, claims: Vec<Claim>, options: &Picking) -> Result<Vec<Task>> {
+pub fn add_claims(claims: &mut Vec<Claim>, spec: &Path, task: &str) -> Result<()> {
+    let text = read(spec)?;
+    for found in properties(&text).with_context(|| task.to_owned())? {
+        let mut property = found.name;
+        while claims.iter().any(|claim| claim.property == property) {
+            property += "_again";
+        }
+        claims.push(Claim { task: task.into(), property, formula: text[found.formula].into() });
+    }
+    Ok(())
+}
+
+pub fn prove(main: &Path, claims: Vec<Claim>, options: &Picking) -> Result<Vec<Task>> {
     let spec = tempfile::Builder::new().suffix(".spec").tempfile()?;
     let text: String = claims.iter().map(|claim| format!("property {} {{{};\n}}\n", claim.property, claim.formula)).collect();
     std::fs::write(&spec, text)?;
