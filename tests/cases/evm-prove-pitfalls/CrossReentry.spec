@@ -1,0 +1,2 @@
+property solvent { always(SUM(this.credit) <= BALANCE(this)); }
+property unlocked { always(!this.paying); }

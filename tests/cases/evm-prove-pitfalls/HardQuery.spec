@@ -1,0 +1,1 @@
+property never_factored { always(!this.factored); }

@@ -1,0 +1,2 @@
+property never_opened { always(!this.opened); }
+property never_wrecked { always(!this.wrecked); }

@@ -1,0 +1,3 @@
+property never_short { always(this.size >= 36); }
+property never_dirty { always(this.word <= 255); }
+property masked { always(this.level == this.word % 256); }
