@@ -35,6 +35,10 @@ fn key(number: usize) -> Option<SigningKey> {
     SigningKey::from_slice(&U256::from(number).to_be_bytes::<32>()).ok()
 }
 
+pub fn account_of_key(key: U256) -> Option<Address> {
+    SigningKey::from_slice(&key.to_be_bytes::<32>()).ok().map(|key| Address::from_private_key(&key))
+}
+
 /// The honest account that stands for a constructor's nth address argument: an owner, a signer, a token.
 pub fn party(index: usize) -> Address {
     key(PEOPLE.len() + 1 + index % (KEYS - PEOPLE.len())).map(|key| Address::from_private_key(&key)).unwrap_or_default()

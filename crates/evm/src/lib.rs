@@ -22,7 +22,7 @@ mod summary;
 pub use foundry::foundry_test;
 pub use prove::{
     Brief, Engine, Recheck, SpecFile, built_in_spec, check_spec, is_proof_evidence, proof_subjects, prove, recheck, run_tests,
-    symbolic_tests,
+    stand_ins, symbolic_tests,
 };
 pub use replay::{CounterexampleError, Replay, flagged_pcs, replay};
 pub use scan::scan;

@@ -13,7 +13,7 @@ mod types;
 mod vocabulary;
 
 pub use error::{Span, SpecError};
-pub use judge::{Judgement, Monitor, assume, judge, judge_hint, predicate, predicate_of_formula};
+pub use judge::{Judgement, Monitor, assume, judge, judge_hint, number, predicate, predicate_of_formula};
 pub use parse::parse;
 pub use spec::{Kind, Property, Spec, Summary};
 pub use syntax::{Binary, Expectation, Expr, Form, Quantifier, Unary, Variable};

@@ -187,10 +187,10 @@ impl Terms {
         self.assemble(runs)
     }
 
-    /// Equality of a joined word with a constant or another joined word, field by field.
+    /// Equality of a joined word with a constant, a narrow word or another joined word, field by field.
     pub(crate) fn equal_fields(&self, a: Term, b: Term) -> Option<Term> {
         let (high, low, at) = self.as_join(a)?;
-        let splits = self.value(b).is_some() || self.as_join(b).is_some_and(|(_, _, other)| other == at);
+        let splits = self.value(b).is_some() || self.width(b) <= at || self.as_join(b).is_some_and(|(_, _, other)| other == at);
         splits.then(|| self.both(self.eq(high, self.slice(b, at, 256)), self.eq(low, self.slice(b, 0, at))))
     }
 }

@@ -63,7 +63,7 @@ impl Terms {
         if let Some(equal) = self.equal_hashes(a, b) {
             return Some(equal);
         }
-        if let Some(equal) = self.equal_fields(a, b) {
+        if let Some(equal) = self.equal_fields(a, b).or_else(|| self.equal_fields(b, a)) {
             return Some((Rewrite::EqFields, equal));
         }
         if self.split_offset(a).0 == self.split_offset(b).0 {

@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use deploy::Deployer;
+pub use precomputed::recognise_hashes;
 
 /// Units of each outside token that a contract holds if it doesn't keep books on its own balance.
 const TOKEN_STOCK: U256 = alloy_primitives::uint!(1_000_000_000_000_000_000_000_000_U256);

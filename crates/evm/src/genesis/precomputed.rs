@@ -16,7 +16,7 @@ const FIRST_SLOTS: u64 = 32;
 const MEMBERS: u64 = 64;
 const MOST_CONSTANTS: usize = 128;
 
-pub(super) fn recognise_hashes(terms: &Terms, code: &[u8]) {
+pub fn recognise_hashes(terms: &Terms, code: &[u8]) {
     let pushed =
         Code::instructions(code).filter(|&(_, opcode)| opcode == op::PUSH32).filter_map(|(pc, _)| code.get(pc + 1..pc + 33));
     // Masks and text have long runs of one bit or end in zeros, and hashes don't.

@@ -18,7 +18,9 @@ impl Machine {
                 let [a, b] = self.operands()?;
                 let result = self.binary(cx, opcode, a, b)?;
                 if terms.op(a) != Op::Const || terms.op(b) != Op::Const {
-                    self.note_overflow(terms, opcode, [a, b], result);
+                    if !self.is_exhaustive {
+                        self.note_overflow(terms, opcode, [a, b], result);
+                    }
                 } else if matches!(opcode, op::LT | op::GT | op::SLT | op::SGT) {
                     self.note_countdown(terms.range(a).low.abs_diff(terms.range(b).low));
                 }

@@ -1,17 +1,22 @@
 //! Calls between contracts whose code is known, and the return from them.
 
 use super::frame::{Frame, Suspended};
+use super::memory::{Data, Region};
 use super::precompile::{LAST_PRECOMPILE, is_precompile};
-use super::{Bytes, Cell, Code, CodeId, Context, Ending, Event, FAULT, Function, Machine, Message, Outside, Step, Write};
+use super::{
+    Blame, Bytes, CONSOLE, Cell, Code, CodeId, Context, Ending, Event, FAULT, Function, Machine, Message, Outside, SVM, Step,
+    Stop, VM, Write,
+};
 use alloy_primitives::{Address, U256};
 use indenture_term::{Memo, Substitution, Term, Terms};
 use revm::bytecode::opcode as op;
 use revm::primitives::hardfork::SpecId;
-use std::ops::Range;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) const DEPTH_LIMIT: usize = 1024;
+const DEEPEST_PROVED: usize = 24;
 const STIPEND: u64 = 2300;
 
 /// A call instruction's operands, settled.
@@ -19,8 +24,10 @@ pub(super) struct Call {
     pub opcode: u8,
     pub callee: Term,
     pub value: Term,
+    /// All of `data`, unless its length isn't known.
     pub input: Bytes,
-    pub output: Range<usize>,
+    pub data: Data,
+    pub output: Region,
     pub stipend: bool,
     pub is_static: bool,
 }
@@ -55,25 +62,40 @@ impl Machine {
     pub(super) fn call(&mut self, cx: &Context, opcode: u8) -> Step {
         let call = self.call_operands(cx, opcode)?;
         let selector = cx.terms.value(call.input.selector(cx.terms)).filter(|_| call.input.len() >= 4);
+        match cx.terms.value(call.callee).map(crate::cast::address).filter(|_| self.has_cheats(cx)) {
+            Some(VM | SVM) => return self.cheat(cx, &call),
+            Some(CONSOLE) => {
+                self.deliver(cx, call.output, Data::default(), false);
+                return self.finish(call.operand_count(), Term::ONE);
+            }
+            _ => {}
+        }
+        let payer = self.payer(cx, call.value)?;
         let Some(callee) = self.resolve(cx, call.callee, selector.map(|selector| selector.to()))? else {
-            return self.call_outside(cx, call);
+            return match cx.world.proving() {
+                Some(proving) => self.call_anyone(cx, proving, call, payer),
+                None => self.call_outside(cx, call),
+            };
         };
         let this = self.frame.message.address;
-        if self.callers.len() >= DEPTH_LIMIT || !self.decide(cx, self.can_pay(cx, call.value))? {
+        if self.is_exhaustive && self.callers.len() >= DEEPEST_PROVED {
+            return Err(Stop::Unsupported("a recursion among the contracts"));
+        }
+        if self.callers.len() >= DEPTH_LIMIT || !self.decide(cx, self.can_pay(cx, payer, call.value))? || self.starves(cx)? {
             self.events.push(Event::FailedCall(self.site()));
             return self.complete(cx, &call, None);
         }
         let address = if call.delegated() { this } else { callee };
         if is_precompile(callee, cx.fork) {
-            let output = self.precompile(cx, callee, &call.input)?;
+            let output = self.precompile(cx, callee, &call)?;
             if output.is_some() {
-                self.move_ether(cx, cx.address(this), cx.address(address), call.value);
+                self.move_ether(cx, payer, cx.address(address), call.value);
             }
             return self.complete(cx, &call, output);
         }
-        let (caller, value) = match opcode {
-            op::DELEGATECALL => (self.frame.message.caller, self.frame.message.value),
-            _ => (cx.address(this), call.value),
+        let ((caller, origin), value) = match opcode {
+            op::DELEGATECALL => ((self.frame.message.caller, self.frame.arranged.origin), self.frame.message.value),
+            _ => (self.take_prank(cx), call.value),
         };
         let delegate = self.code_at(cx, callee).and_then(|code| code.delegation(cx.fork));
         let id = CodeId { address: delegate.unwrap_or(callee), init: false };
@@ -81,8 +103,9 @@ impl Machine {
         let message =
             Message { caller, address, value, data: Rc::new(call.input), is_static: call.is_static, stipend: call.stipend };
         self.enter(cx, message, self.code_at(cx, id.address).unwrap_or_default(), id, popped, call.output);
+        (self.frame.data, self.frame.arranged.origin) = (call.data, origin);
         self.events.extend(payment.map(Event::Payment));
-        self.move_ether(cx, cx.address(this), cx.address(address), call.value);
+        self.move_ether(cx, payer, cx.address(address), call.value);
         Ok(())
     }
 
@@ -98,11 +121,13 @@ impl Machine {
         if ((is_static && opcode == op::CALL) || on_stipend) && self.decide(cx, value)? {
             return Err(FAULT);
         }
+        let data = self.load(cx, input);
         Ok(Call {
             opcode,
             callee: self.settle(cx, cx.terms.slice(callee, 0, 160)),
             value: self.settle(cx, value),
-            input: self.load(input),
+            input: self.prefix(cx, &data),
+            data,
             output,
             stipend: on_stipend || self.passes_only_stipend(cx, gas, value),
             is_static: is_static || opcode == op::STATICCALL,
@@ -111,18 +136,30 @@ impl Machine {
 
     /// A payment adds the stipend to the gas that is passed. Since EIP-2200 anything above the stipend may buy a write.
     fn passes_only_stipend(&self, cx: &Context, gas: Term, value: Term) -> bool {
-        let tops_up = !cx.terms.range(gas).low.is_zero() && self.facts.decide(cx.terms, value) != Some(false);
-        self.facts.range(cx.terms, gas).high <= U256::from(STIPEND) && !(tops_up && cx.fork.is_enabled_in(SpecId::ISTANBUL))
+        let passes_some_when_paying = || {
+            let mut facts = self.facts.clone();
+            facts.assume(cx.terms, value) && !facts.range(cx.terms, gas).high.is_zero()
+        };
+        let tops_up = || self.facts.decide(cx.terms, value) != Some(false) && passes_some_when_paying();
+        self.facts.range(cx.terms, gas).high <= U256::from(STIPEND) && !(cx.fork.is_enabled_in(SpecId::ISTANBUL) && tops_up())
     }
 
-    pub(super) fn can_pay(&self, cx: &Context, value: Term) -> Term {
-        cx.terms.le(value, self.read(cx, self.ether_cell(cx, cx.address(self.frame.message.address))))
+    /// Whose ether a call or a creation sends: this contract's, or under a prank another's.
+    pub(super) fn payer(&mut self, cx: &Context, value: Term) -> Step<Term> {
+        let Some(prank) = self.frame.arranged.prank.filter(|_| value != Term::ZERO) else {
+            return Ok(cx.address(self.frame.message.address));
+        };
+        Ok(self.resolve(cx, prank.sender, None)?.map_or(prank.sender, |address| cx.address(address)))
+    }
+
+    pub(super) fn can_pay(&self, cx: &Context, payer: Term, value: Term) -> Term {
+        cx.terms.le(value, self.read(cx, self.ether_cell(cx, payer)))
     }
 
     /// The known account that `account` is, or `None` for an outside one.
     ///
     /// A symbolic address may be the contract that it names right after deployment, or another contract that has
-    /// the function called. Otherwise it is assumed to be outside.
+    /// the function called. Otherwise it is assumed to be outside. In a proof it may be any contract.
     pub(super) fn resolve(&mut self, cx: &Context, account: Term, selector: Option<u32>) -> Step<Option<Address>> {
         let terms = cx.terms;
         let is_known = |address: &Address| is_precompile(*address, cx.fork) || self.code_at(cx, *address).is_some();
@@ -131,6 +168,14 @@ impl Machine {
         }
         if let Some(word) = terms.value(account) {
             return Ok(Some(Address::from_word(word.into())).filter(is_known));
+        }
+        if self.is_exhaustive {
+            for address in self.contracts(cx) {
+                if self.decide(cx, terms.eq(account, cx.address(address)))? {
+                    return Ok(Some(address));
+                }
+            }
+            return Ok(None);
         }
         let timeless = terms.substitute(account, &Timeless::default());
         let earlier = self.callees.iter().find(|&&(callee, _)| callee == timeless).map(|&(_, address)| address);
@@ -156,29 +201,24 @@ impl Machine {
     }
 
     /// Completes a call that needed no frame. `None` is failure.
-    fn complete(&mut self, cx: &Context, call: &Call, output: Option<Bytes>) -> Step {
-        let succeeded = if output.is_some() { Term::ONE } else { Term::ZERO };
-        self.deliver(cx, call.output.clone(), output.unwrap_or_default());
-        self.finish(call.operand_count(), succeeded)
+    pub(super) fn complete(&mut self, cx: &Context, call: &Call, output: Option<Data>) -> Step {
+        self.take_prank(cx);
+        let (result, output) = self.meet_expectation(cx, cx.terms.number(output.is_some().into()), output.unwrap_or_default());
+        self.deliver(cx, call.output, output, false);
+        self.finish(call.operand_count(), result)
     }
 
-    pub(super) fn deliver(&mut self, cx: &Context, region: Range<usize>, output: Bytes) {
-        self.store(region, &output);
-        self.frame.returned_len = cx.terms.number(output.len());
-        self.frame.returned = Rc::new(output);
+    /// Writes as much of the output as fits. `fills` says that it is known to be long enough.
+    pub(super) fn deliver(&mut self, cx: &Context, region: Region, output: Data, fills: bool) {
+        let is_short = if fills { Term::FALSE } else { self.settle(cx, cx.terms.lt(output.len, region.len)) };
+        self.store_from(cx, Region { len: cx.terms.ite(is_short, output.len, region.len), ..region }, &output.source, Term::ZERO);
+        self.frame.returned = output;
     }
 
-    pub(super) fn enter(
-        &mut self,
-        cx: &Context,
-        message: Message,
-        code: Arc<Code>,
-        id: CodeId,
-        popped: usize,
-        output: Range<usize>,
-    ) {
+    pub(super) fn enter(&mut self, cx: &Context, message: Message, code: Arc<Code>, id: CodeId, popped: usize, output: Region) {
         cx.visit(id, &code, 0);
-        let mut frame = std::mem::replace(&mut self.frame, Frame::new(message, code, id));
+        let mut frame = std::mem::replace(&mut self.frame, Frame::new(cx.terms, message, code, id));
+        self.frame.number = self.steps;
         frame.stack.truncate(frame.stack.len() - popped);
         let (events, epoch) = (self.events.len(), self.epoch);
         self.callers.push(Suspended {
@@ -193,7 +233,8 @@ impl Machine {
 
     /// Ends the current call. Gives the ending back if that ends the transaction.
     pub(super) fn leave(&mut self, cx: &Context, ending: Ending) -> Option<Ending> {
-        let id = self.frame.id;
+        self.note_ending(&ending);
+        let (id, failed_assertion) = (self.frame.id, self.is_exhaustive && ending.is_failed_assertion());
         let ending = if id.init { self.install(cx, ending) } else { ending };
         let Some(mut caller) = self.callers.pop() else { return Some(ending) };
         let (result, output) = match ending {
@@ -203,12 +244,14 @@ impl Machine {
             Ending::Invalid | Ending::Faulted => (Term::ZERO, Bytes::default()),
         };
         std::mem::swap(&mut self.frame, &mut caller.frame);
-        let region = caller.output.clone();
+        let (region, output) = (caller.output, self.output.take().unwrap_or_else(|| Data::known(cx.terms, output)));
         if result == Term::ZERO {
             self.roll_back(cx, caller);
             self.events.push(Event::FailedCall(self.site()));
         }
-        self.deliver(cx, region, output);
+        let (result, output) = self.meet_expectation(cx, result, output);
+        self.deliver(cx, region, output, false);
+        self.frame.blame = Blame::after_call(failed_assertion);
         self.frame.stack.push(result);
         self.frame.pc += 1;
         None
@@ -216,6 +259,18 @@ impl Machine {
 
     fn roll_back(&mut self, cx: &Context, caller: Suspended) {
         self.accounts = caller.accounts;
+        if self.is_exhaustive {
+            // What cheatcodes do to the block isn't reverted.
+            let dials = super::Dial::ALL
+                .map(|dial| dial.cell(cx.terms))
+                .map(|cell| (cell, self.has_cheats(cx).then(|| self.read(cx, cell))));
+            self.events.truncate(caller.events);
+            self.resume_at(caller.epoch, caller.recent);
+            for (cell, value) in dials {
+                value.filter(|&value| value != self.read(cx, cell)).into_iter().for_each(|value| self.write(cell, value));
+            }
+            return;
+        }
         // Reads in later epochs saw the writes, so those stay, and are then written over.
         let observed = self.epoch != caller.epoch;
         let mut overwritten: Vec<Cell> = Vec::new();

@@ -9,6 +9,9 @@ impl Machine {
         if opcode == op::JUMPI {
             self.last_branch = Some(self.site());
         }
+        if matches!(opcode, op::JUMP | op::JUMPI) {
+            self.note_jump(cx);
+        }
         match opcode {
             op::JUMP => self.jump(cx, 1),
             op::JUMPI if self.decide(cx, self.operands::<2>()?[1])? => self.jump(cx, 2),
@@ -18,7 +21,8 @@ impl Machine {
             }
             op::JUMPDEST => {
                 cx.visit(self.frame.id, &self.frame.code, self.frame.pc);
-                self.finish(0, None)
+                self.finish(0, None)?;
+                if self.is_exhaustive { Err(Stop::Paused) } else { Ok(()) }
             }
             op::PC => self.finish(0, cx.terms.number(self.frame.pc)),
             op::STOP => Err(Stop::Ended(Ending::Returned(Bytes::default()))),
@@ -26,7 +30,13 @@ impl Machine {
             _ => {
                 let [offset, len]: [Term; 2] = self.operands()?;
                 let region = self.region(cx, offset, len)?;
-                let output = self.load(region);
+                let data = self.load(cx, region);
+                let is_known = cx.terms.value(data.len).is_some();
+                if self.frame.id.init && opcode == op::RETURN && !is_known {
+                    return Err(Stop::Unsupported("the creation of code of unknown length"));
+                }
+                let output = self.prefix(cx, &data);
+                self.output = (!is_known).then_some(data);
                 Err(Stop::Ended(if opcode == op::RETURN { Ending::Returned(output) } else { Ending::Reverted(output) }))
             }
         }

@@ -1,7 +1,8 @@
 //! Creating and destroying contracts.
 
 use super::call::DEPTH_LIMIT;
-use super::{Bytes, Code, CodeId, Context, Created, Ending, Event, FAULT, Machine, Message, Step, Stop};
+use super::memory::Region;
+use super::{Bytes, Code, CodeId, Context, Created, Data, Ending, Event, FAULT, Machine, Message, Source, Step, Stop};
 use alloy_primitives::{Address, B256};
 use indenture_term::Term;
 use revm::bytecode::opcode as op;
@@ -16,7 +17,16 @@ impl Machine {
             return Err(FAULT);
         }
         let region = self.region(cx, offset, len)?;
-        let (init, creator, popped) = (self.load(region), self.frame.message.address, if opcode == op::CREATE { 3 } else { 4 });
+        let Source::Known(init) = self.load(cx, region).source else {
+            return Err(Stop::Unsupported("creation code of unknown length"));
+        };
+        let payer = self.payer(cx, value)?;
+        let creator = self
+            .frame
+            .arranged
+            .prank
+            .map_or(Ok(self.frame.message.address), |prank| self.concrete(cx, prank.sender).map(crate::cast::address))?;
+        let (init, popped) = (Rc::unwrap_or_clone(init), if opcode == op::CREATE { 3 } else { 4 });
         let nonce = self.nonce_of(cx, creator);
         let address = match opcode {
             op::CREATE => creator.create(nonce),
@@ -27,19 +37,25 @@ impl Machine {
                 creator.create2_from_code(salt, init.evaluate(|word| self.concrete(cx, word).unwrap_or_default()))
             }
         };
-        let affordable = self.decide(cx, self.can_pay(cx, value))?;
-        self.deliver(cx, 0..0, Bytes::default());
+        let affordable = self.decide(cx, self.can_pay(cx, payer, value))? && !self.starves(cx)?;
+        let (caller, origin) = self.take_prank(cx);
+        self.deliver(cx, Region::EMPTY, Data::default(), false);
         if !affordable || self.callers.len() >= DEPTH_LIMIT || nonce == u64::MAX {
             return self.finish(popped, Term::ZERO);
         }
-        let code = self.code_at(cx, creator).unwrap_or_default();
-        self.accounts.entry(creator).or_insert(Created { code, nonce, new: false }).nonce += 1;
+        let (code, held) = (self.code_at(cx, creator), self.read(cx, self.ether_cell(cx, caller)));
+        self.accounts.entry(creator).or_insert(Created { code: code.clone().unwrap_or_default(), nonce, new: false }).nonce += 1;
+        if code.is_none() && self.is_exhaustive {
+            // A pranked sender's ether is kept in another place from now on.
+            self.write(self.ether_cell(cx, caller), held);
+        }
         if self.nonce_of(cx, address) > 0 || self.code_at(cx, address).is_some_and(|code| !code.plain.is_empty()) {
             return self.finish(popped, Term::ZERO);
         }
-        let (site, caller) = (self.site(), cx.address(creator));
+        let site = self.site();
         let message = Message { caller, address, value, data: Rc::default(), is_static: false, stipend: false };
-        self.enter(cx, message, Arc::new(Code::new(init)), CodeId { address, init: true }, popped, 0..0);
+        self.enter(cx, message, Arc::new(Code::new(init)), CodeId { address, init: true }, popped, Region::EMPTY);
+        self.frame.arranged.origin = origin;
         self.open_account(cx, address);
         self.events.push(Event::Create { site, account: address });
         self.move_ether(cx, caller, cx.address(address), value);
@@ -47,8 +63,14 @@ impl Machine {
     }
 
     pub(super) fn open_account(&mut self, cx: &Context, address: Address) {
-        let nonce = cx.fork.is_enabled_in(SpecId::SPURIOUS_DRAGON).into();
+        let (nonce, account) = (cx.fork.is_enabled_in(SpecId::SPURIOUS_DRAGON).into(), cx.address(address));
+        let held = self.has_cheats(cx).then(|| self.read(cx, self.ether_cell(cx, account)));
         self.accounts.insert(address, Created { code: Arc::default(), nonce, new: true });
+        match held {
+            Some(held) => self.write(self.ether_cell(cx, account), held),
+            None if self.is_exhaustive => self.receive_gift(cx, address, false),
+            None => {}
+        }
     }
 
     /// Makes what creation code returned the account's code. The limit on its size isn't applied, since code
@@ -74,6 +96,9 @@ impl Machine {
         let account: Address = self.frame.message.address;
         let own = self.ether_cell(cx, cx.address(account));
         self.move_ether(cx, own.owner, heir, self.read(cx, own));
+        if self.deletes(cx, account) && self.is_exhaustive {
+            return Err(Stop::Unsupported("a `selfdestruct` that removes the contract"));
+        }
         if self.deletes(cx, account) {
             self.write(own, Term::ZERO);
         }

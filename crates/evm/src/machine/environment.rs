@@ -1,6 +1,6 @@
 //! Instructions that ask about the transaction, the block and other accounts.
 
-use super::{Bytes, Cell, Code, Context, Event, FAULT, Function, Machine, Meaning, Outside, Space, Step, Stop};
+use super::{Bytes, Cell, Code, Context, Dial, Event, FAULT, Fresh, Function, Machine, Meaning, Outside, Space, Step, Stop};
 use alloy_primitives::{Address, B256, KECCAK256_EMPTY, U256};
 use indenture_term::{Range, Term};
 use revm::bytecode::opcode as op;
@@ -21,7 +21,9 @@ impl Machine {
             op::CALLER => return self.finish(0, message.caller),
             op::CALLVALUE => return self.finish(0, self.settle(cx, message.value)),
             op::GASPRICE => return self.finish(0, cx.gas_price),
-            op::CHAINID => return self.finish(0, block.chain_id),
+            op::CHAINID => return self.finish(0, self.dial(cx, Dial::ChainId)),
+            op::GAS if self.is_exhaustive => return self.finish(0, self.fresh(cx, Fresh::Word(64))),
+            op::BLOBHASH if self.is_exhaustive => return self.finish(1, self.fresh(cx, Fresh::Word(256))),
             op::BLOBBASEFEE => return self.finish(0, block.blob_base_fee),
             op::BLOBHASH => {
                 let [index] = self.operands()?;
@@ -36,26 +38,26 @@ impl Machine {
             }
             op::BLOCKHASH => {
                 let [number] = self.operands()?;
-                let age = terms.sub(block.number, number);
-                let kept = terms.both(terms.lt(number, block.number), terms.le(age, terms.number(BLOCK_HASHES_KEPT)));
+                let (current, age) = (self.dial(cx, Dial::Number), terms.sub(self.dial(cx, Dial::Number), number));
+                let kept = terms.both(terms.lt(number, current), terms.le(age, terms.number(BLOCK_HASHES_KEPT)));
                 let value = terms.ite(self.settle(cx, kept), cx.world.block_hash(terms, number), Term::ZERO);
                 self.events.push(Event::Observe { site: self.site(), value, argument: Some(number) });
                 return self.finish(1, value);
             }
-            op::ORIGIN => cx.origin,
-            op::COINBASE => block.coinbase,
-            op::TIMESTAMP => block.timestamp,
-            op::NUMBER => block.number,
+            op::ORIGIN => self.frame.arranged.origin.unwrap_or(cx.origin),
+            op::COINBASE => self.dial(cx, Dial::Coinbase),
+            op::TIMESTAMP => self.dial(cx, Dial::Timestamp),
+            op::NUMBER => self.dial(cx, Dial::Number),
             op::DIFFICULTY => block.randomness,
             op::GASLIMIT => block.gas_limit,
-            op::BASEFEE => block.base_fee,
+            op::BASEFEE => self.dial(cx, Dial::BaseFee),
             _ => return Err(FAULT),
         };
         self.events.push(Event::Observe { site: self.site(), value: observed, argument: None });
         self.finish(0, observed)
     }
 
-    pub(super) fn code_at(&self, cx: &Context, address: Address) -> Option<Arc<Code>> {
+    pub fn code_at(&self, cx: &Context, address: Address) -> Option<Arc<Code>> {
         self.accounts.get(&address).map(|account| account.code.clone()).or_else(|| cx.world.code(address))
     }
 
@@ -72,7 +74,7 @@ impl Machine {
     }
 
     /// Something about an account that may be any of the known contracts, or none.
-    fn of_account(&self, cx: &Context, account: Term, known: impl Fn(Address, &Code) -> Term, otherwise: Term) -> Term {
+    pub fn of_account(&self, cx: &Context, account: Term, known: impl Fn(Address, &Code) -> Term, otherwise: Term) -> Term {
         let candidates = match cx.terms.value(account) {
             Some(word) => vec![Address::from_word(word.into())],
             None => self.contracts(cx),
@@ -86,6 +88,7 @@ impl Machine {
     pub(super) fn has_outside_code(&self, cx: &Context, account: Term) -> Term {
         match cx.world.outside() {
             Outside::Empty => Term::FALSE,
+            _ if self.is_exhaustive => cx.terms.truth(self.outside_code_len(cx, account)),
             _ => cx.terms.both(account, Function::HasCode.apply(cx.terms, &[account])),
         }
     }
@@ -104,27 +107,42 @@ impl Machine {
                 self.of_account(cx, account, |address, _| balance(address), self.read(cx, self.ether_cell(cx, account)))
             }
             op::EXTCODESIZE => {
-                let outside = terms.ite(has_code, terms.number(OUTSIDE_CODE_LEN), Term::ZERO);
+                let outside = if self.is_exhaustive {
+                    self.outside_code_len(cx, account)
+                } else {
+                    terms.ite(has_code, terms.number(OUTSIDE_CODE_LEN), Term::ZERO)
+                };
                 self.of_account(cx, account, |_, code| terms.number(code.plain.len()), outside)
             }
             op::EXTCODEHASH => {
                 let used = terms.value(account).is_some_and(|word| self.nonce_of(cx, Address::from_word(word.into())) > 0);
-                let exists = if used { Term::TRUE } else { self.read(cx, self.ether_cell(cx, account)) };
+                let held = self.read(cx, self.ether_cell(cx, account));
+                // An account with no ether exists if it has ever sent a transaction.
+                let exists = terms.any([
+                    terms.number(used.into()),
+                    held,
+                    if self.is_exhaustive { self.fresh(cx, Fresh::Word(1)) } else { Term::FALSE },
+                ]);
                 let empty = terms.ite(exists, terms.constant(KECCAK256_EMPTY.into()), Term::ZERO);
                 let known = |address, code: &Code| match code.plain.is_empty() && self.nonce_of(cx, address) == 0 {
                     true => empty,
                     false => code.bytes.hash(terms),
                 };
-                self.of_account(cx, account, known, terms.ite(has_code, terms.hash(&[account], 32), empty))
+                let outside = if self.is_exhaustive {
+                    Function::CODE_HASH.apply(terms, &[cx.epoch_tag(self.epoch_of(Space::Purse)), account])
+                } else {
+                    terms.hash(&[account], 32)
+                };
+                self.of_account(cx, account, known, terms.ite(has_code, outside, empty))
             }
             _ => {
                 let [_, to, from, len] = self.operands()?;
                 return match self.resolve(cx, account, None)?.and_then(|address| self.code_at(cx, address)) {
-                    Some(code) => self.copy(cx, &code.bytes, [to, from, len], 4),
+                    Some(code) => self.copy_code(cx, &code.bytes, [to, from, len], 4),
                     None if self.decide(cx, terms.both(has_code, len))? => {
                         Err(Stop::Unsupported("a copy of code that isn't in the input"))
                     }
-                    None => self.copy(cx, &Bytes::default(), [to, from, len], 4),
+                    None => self.copy_code(cx, &Bytes::default(), [to, from, len], 4),
                 };
             }
         };

@@ -89,6 +89,7 @@ pub enum Event {
     Wrap(Wrap),
     Log {
         site: Site,
+        account: Address,
         topics: Vec<Term>,
         data: Bytes,
     },

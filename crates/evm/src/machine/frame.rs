@@ -1,18 +1,18 @@
 //! One call's stack and memory.
 
+use super::cheats::Arranged;
 use super::code::immediate_len;
-use super::{Byte, Bytes, Cell, Code, CodeId, Context, Created, FAULT, Machine, Step};
+use super::memory::{Data, Memory, Region};
+use super::{Blame, Bytes, Cell, Code, CodeId, Context, Created, FAULT, Machine, Step};
 use alloy_primitives::{Address, U256};
-use indenture_term::Term;
+use indenture_term::{Term, Terms};
 use revm::bytecode::opcode as op;
 use rustc_hash::FxHashMap;
-use std::ops::Range;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
 const STACK_LIMIT: usize = 1024;
-/// More memory than this costs more gas than a transaction may have.
-pub(super) const MEMORY_LIMIT: usize = 4 << 20;
 
 #[derive(Clone)]
 pub struct Message {
@@ -27,31 +27,29 @@ pub struct Message {
 }
 
 #[derive(Clone)]
-pub(super) struct Frame {
+pub struct Frame {
     pub message: Message,
     pub code: Arc<Code>,
     pub id: CodeId,
     pub pc: usize,
     pub stack: Vec<Term>,
-    /// Shared between paths until one of them writes.
-    pub memory: Rc<Bytes>,
-    pub returned: Rc<Bytes>,
-    /// At most the length of `returned`.
-    pub returned_len: Term,
+    pub memory: Memory,
+    /// The message's, unless its length isn't known.
+    pub data: Data,
+    /// The creation code with its arguments, if their length isn't known.
+    pub open_code: Option<Data>,
+    pub returned: Data,
+    pub blame: Blame,
+    pub arranged: Arranged,
+    /// Tells it from other calls of the same code: the instructions run before it.
+    pub number: u64,
 }
 
 impl Frame {
-    pub fn new(message: Message, code: Arc<Code>, id: CodeId) -> Self {
-        Self {
-            message,
-            code,
-            id,
-            pc: 0,
-            stack: Vec::new(),
-            memory: Rc::default(),
-            returned: Rc::default(),
-            returned_len: Term::ZERO,
-        }
+    pub fn new(terms: &Terms, message: Message, code: Arc<Code>, id: CodeId) -> Self {
+        let (data, (stack, memory, open_code, returned, blame, arranged)) =
+            (Data::known(terms, message.data.clone()), Default::default());
+        Self { message, code, id, pc: 0, stack, memory, data, open_code, returned, blame, arranged, number: 0 }
     }
 }
 
@@ -59,7 +57,7 @@ impl Frame {
 #[derive(Clone)]
 pub(super) struct Suspended {
     pub frame: Frame,
-    pub output: Range<usize>,
+    pub output: Region,
     pub events: usize,
     pub recent: Vec<(Cell, Term)>,
     pub epoch: u32,
@@ -106,30 +104,14 @@ impl Machine {
         }
     }
 
-    /// Settles a stretch of memory and grows memory over it.
-    pub(super) fn region(&mut self, cx: &Context, offset: Term, len: Term) -> Step<Range<usize>> {
-        let len: usize = self.concrete(cx, len)?.saturating_to();
-        if len == 0 {
-            return Ok(0..0);
-        }
-        let start: usize = self.concrete(cx, offset)?.saturating_to();
-        let end = start.checked_add(len).filter(|&end| end <= MEMORY_LIMIT).ok_or(FAULT)?;
-        if end > self.frame.memory.len() {
-            self.steps += (end - self.frame.memory.len()) as u64 / 32;
-            Rc::make_mut(&mut self.frame.memory).resize(end.next_multiple_of(32), Byte::ZERO);
-        }
-        self.steps += len as u64 / 32;
-        Ok(start..end)
+    /// How many calls this one is inside.
+    pub fn depth(&self) -> usize {
+        self.callers.len()
     }
 
-    pub(super) fn load(&self, region: Range<usize>) -> Bytes {
-        self.frame.memory.part(region.start, region.len())
-    }
-
-    /// Writes as many of the bytes as fit.
-    pub(super) fn store(&mut self, region: Range<usize>, bytes: &[Byte]) {
-        let len = region.len().min(bytes.len());
-        Rc::make_mut(&mut self.frame.memory)[region][..len].copy_from_slice(&bytes[..len]);
+    /// Where each of them will go on.
+    pub fn returns(&self) -> impl Iterator<Item = usize> {
+        self.callers.iter().map(|caller| caller.frame.pc)
     }
 
     /// Tells apart the visits to one instruction that come through different internal calls.
@@ -137,7 +119,6 @@ impl Machine {
         // Small landings are more likely to be counters than return addresses.
         let is_return = |&pc: &usize| pc > 64 && self.frame.code.is_landing(pc);
         let returns = self.frame.stack.iter().filter_map(|&term| cx.terms.value(term)?.try_into().ok()).filter(is_return);
-        let outer = self.callers.iter().map(|caller| caller.frame.pc);
-        returns.chain(outer)
+        returns.chain(self.returns())
     }
 }

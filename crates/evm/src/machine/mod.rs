@@ -6,34 +6,43 @@
 mod arithmetic;
 mod bytes;
 mod call;
+mod cheats;
 mod code;
 mod control;
 mod create;
 mod data;
 mod environment;
 mod event;
+mod exhaustive;
 mod footprint;
 mod frame;
+mod memory;
+mod offset;
 mod outside;
 mod precompile;
+mod resume;
 mod storage;
 mod symbols;
 mod token;
 mod world;
 
 pub use bytes::{Byte, Bytes};
+pub(crate) use cheats::{CONSOLE, Cheat, DUMMY_ANSWER_LEN, Dial, Invocation, SVM, VM, is_expected_revert};
 pub use code::{Code, CodeId, Site};
 pub use event::{Asset, Event, Guard, OutsideCall, Payment, Wrap, WrapKind, Write};
+pub use exhaustive::{Blame, Changes, Entry, Fresh, PANIC_ASSERTION, Proving};
 pub use footprint::Footprint;
-pub use frame::Message;
+pub use frame::{Frame, Message};
+pub use memory::{Data, Source};
+pub use offset::Offset;
 pub(crate) use precompile::run_precompile;
 pub use storage::{Cell, Function, Space, hashed_root};
 pub use symbols::{Meaning, Symbols, ValueKind};
 pub(crate) use token::selectors;
-pub use world::{Block, Context, Outside, World};
+pub use world::{Block, Context, Outside, Visited, World};
 
 use alloy_primitives::{Address, U256};
-use frame::{Frame, Suspended};
+use frame::Suspended;
 use indenture_solver::Facts;
 use indenture_term::Term;
 use revm::bytecode::opcode as op;
@@ -86,7 +95,7 @@ pub type Countdowns = Rc<Vec<(usize, u16)>>;
 /// One path through one transaction.
 #[derive(Clone)]
 pub struct Machine {
-    frame: Frame,
+    pub frame: Frame,
     callers: Vec<Suspended>,
     pub guards: Vec<Guard>,
     pub facts: Facts,
@@ -103,6 +112,21 @@ pub struct Machine {
     pub countdowns: Countdowns,
     pub last_branch: Option<Site>,
     pub steps: u64,
+    /// It runs for a proof. It then pauses after each `JUMPDEST`, keeps a journal in place of guards, and stops for no length or offset.
+    pub is_exhaustive: bool,
+    pub journal: Vec<Entry>,
+    /// How many [`Machine::fresh`] variables the path has made.
+    pub variables: std::cell::Cell<u32>,
+    /// What the call that is ending returns, if its length isn't known. [`Ending`] then has only the start.
+    pub output: Option<Data>,
+    /// A call on this path failed for lack of gas.
+    pub is_starved: bool,
+    /// Turns of a loop have made logs or payments that aren't among the events.
+    pub has_unseen_events: bool,
+    /// The epoch of outside accounts, where it has moved on without that of the contracts.
+    pub outside_epoch: Option<u32>,
+    /// The data last hashed whose length isn't known, and its hash.
+    digest: Option<(memory::Memory, [Term; 2], Term)>,
 }
 
 impl Machine {
@@ -120,9 +144,8 @@ impl Machine {
     }
 
     fn new(cx: &Context, message: Message, code: Arc<Code>, id: CodeId) -> Self {
-        let (caller, address, value) = (message.caller, message.address, message.value);
         let mut machine = Self {
-            frame: Frame::new(message, code, id),
+            frame: Frame::new(cx.terms, message, code, id),
             callers: Vec::new(),
             guards: Vec::new(),
             facts: Facts::default(),
@@ -135,13 +158,26 @@ impl Machine {
             countdowns: Rc::default(),
             last_branch: None,
             steps: 0,
+            is_exhaustive: cx.world.proving().is_some(),
+            journal: Vec::new(),
+            variables: Default::default(),
+            output: None,
+            is_starved: false,
+            has_unseen_events: false,
+            outside_epoch: None,
+            digest: None,
         };
-        if id.init {
-            machine.open_account(cx, address);
-        }
-        machine.move_ether(cx, caller, cx.address(address), value);
-        cx.visit(id, &machine.frame.code, 0);
+        machine.begin(cx);
         machine
+    }
+
+    fn begin(&mut self, cx: &Context) {
+        let (id, Message { caller, address, value, .. }) = (self.frame.id, self.frame.message.clone());
+        if id.init {
+            self.open_account(cx, address);
+        }
+        self.move_ether(cx, caller, cx.address(address), value);
+        cx.visit(id, &self.frame.code, 0);
     }
 
     pub fn site(&self) -> Site {
@@ -151,7 +187,9 @@ impl Machine {
     /// Returns false if the condition contradicts the path.
     #[must_use]
     pub fn assume(&mut self, cx: &Context, condition: Term) -> bool {
-        if condition != Term::TRUE && !self.guards.iter().any(|guard| guard.condition == condition) {
+        if self.is_exhaustive {
+            self.journal.extend((condition != Term::TRUE).then_some(Entry::Assume(condition)));
+        } else if condition != Term::TRUE && !self.guards.iter().any(|guard| guard.condition == condition) {
             self.guards.push(Guard { condition, site: self.site() });
         }
         self.facts.assume(cx.terms, condition)
@@ -162,6 +200,7 @@ impl Machine {
         let most_terms = cx.terms.count().saturating_add(steps as usize);
         for _ in (0..steps).take_while(|_| cx.terms.count() < most_terms) {
             self.steps += 1;
+            let variables = self.variables.get();
             match self.step(cx) {
                 Ok(()) => {}
                 Err(Stop::Ended(ending)) => {
@@ -169,7 +208,11 @@ impl Machine {
                         return Stop::Ended(ending);
                     }
                 }
-                Err(stop) => return stop,
+                Err(stop) => {
+                    // When the instruction runs again, it must ask about the same variables.
+                    self.variables.set(variables);
+                    return stop;
+                }
             }
         }
         Stop::Paused

@@ -2,10 +2,9 @@
 
 use super::call::Call;
 use super::token::TokenCall;
-use super::{Byte, Bytes, Context, Event, Machine, Meaning, Outside, OutsideCall, Step};
+use super::{Byte, Bytes, Context, Data, Event, Machine, Meaning, Outside, OutsideCall, Step};
 use alloy_primitives::U256;
 use indenture_term::{Range, Term};
-use std::rc::Rc;
 
 /// What is returned to a caller that doesn't say how much it wants: nothing, or an offset, a length and a word.
 const UNSIZED_ANSWER_LEN: usize = 96;
@@ -13,12 +12,13 @@ const UNSIZED_ANSWER_LEN: usize = 96;
 impl Machine {
     pub(super) fn call_outside(&mut self, cx: &Context, call: Call) -> Step {
         let terms = cx.terms;
+        let output = call.output.fixed(terms).unwrap_or_default();
         let token_call = self.token_call(cx, &call)?;
         let nth = self.events.iter().filter(|event| matches!(event, Event::Call(_))).count() as u32;
         let flag = |meaning: Meaning| cx.symbols.variable(terms, meaning, Range::BOOL, U256::ONE);
         let has_code = self.has_outside_code(cx, call.callee);
         let to_token = token_call.map_or(Term::FALSE, |_| self.may_be_token(cx, call.callee));
-        let (answer_room, answer_len) = match call.output.len() {
+        let (answer_room, answer_len) = match output.len() {
             0 if call.input.is_empty() => (0, Term::ZERO),
             0 if token_call.is_some() => (32, terms.number(32)),
             0 => (UNSIZED_ANSWER_LEN, terms.ite(flag(Meaning::Answers(nth)), terms.number(UNSIZED_ANSWER_LEN), Term::ZERO)),
@@ -31,7 +31,7 @@ impl Machine {
         let word = |index: usize| cx.symbols.variable(terms, Meaning::Answer(nth, index as u32), Range::FULL, U256::ONE);
         let answer: Vec<Term> = (0..answer_room.div_ceil(32)).map(word).collect();
         let honours = if token_call.is_some_and(TokenCall::may_return_false) { flag(Meaning::Honours(nth)) } else { Term::TRUE };
-        let mut succeeded = terms.both(accepts, self.can_pay(cx, call.value));
+        let mut succeeded = terms.both(accepts, self.can_pay(cx, cx.address(self.frame.message.address), call.value));
         let mut seen = answer.clone();
         if let Some(token_call) = token_call {
             let (allowed, result) = self.token_outcome(cx, &call, token_call, honours);
@@ -53,8 +53,8 @@ impl Machine {
             self.epoch += 1;
             self.recent.clear();
         }
-        self.take_answer(cx, &call, &seen, succeeded);
-        self.frame.returned_len = terms.ite(succeeded, answer_len, Term::ZERO);
+        self.take_answer(cx, output, &seen, succeeded);
+        self.frame.returned.len = terms.ite(succeeded, answer_len, Term::ZERO);
         let (popped, delegated) = (call.operand_count(), call.delegated());
         self.events.push(Event::Call(Box::new(OutsideCall {
             site: self.site(),
@@ -75,11 +75,11 @@ impl Machine {
         self.finish(popped, succeeded)
     }
 
-    fn take_answer(&mut self, cx: &Context, call: &Call, words: &[Term], succeeded: Term) {
-        for (start, &word) in call.output.clone().step_by(32).zip(words) {
-            let kept = cx.terms.ite(succeeded, word, self.frame.memory.word(cx.terms, start));
-            self.store(start..call.output.end, &Byte::split(cx.terms, kept));
+    fn take_answer(&mut self, cx: &Context, output: std::ops::Range<usize>, words: &[Term], succeeded: Term) {
+        for (start, &word) in output.clone().step_by(32).zip(words) {
+            let kept = cx.terms.ite(succeeded, word, self.frame.memory.bytes.word(cx.terms, start));
+            self.store(cx, cx.terms.number(start), &Byte::split(cx.terms, kept)[..(output.end - start).min(32)]);
         }
-        self.frame.returned = Rc::new(Bytes::from_words(cx.terms, words));
+        self.frame.returned = Data::known(cx.terms, Bytes::from_words(cx.terms, words));
     }
 }

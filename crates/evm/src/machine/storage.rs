@@ -1,6 +1,6 @@
 //! The state as cells: storage, ether, and the ledgers of outside tokens.
 
-use super::{Asset, Context, Event, FAULT, Machine, Outside, Payment, Step, Write};
+use super::{Asset, Context, Entry, Event, FAULT, Machine, Outside, Payment, Step, Write};
 use alloy_primitives::{Address, U256};
 use indenture_term::{Op, Term, Terms};
 use revm::bytecode::opcode as op;
@@ -46,16 +46,32 @@ pub enum Function {
     Precompile,
     /// What a cell held at the start of an epoch.
     Read(Space, u32),
+    /// One that only proofs use, with the bits of its values.
+    Other {
+        id: u32,
+        bits: u16,
+    },
 }
 
 impl Function {
     const FIRST_READ: u32 = 3;
+    const FIRST_OTHER: u32 = 1 << 30;
+    /// The word at an offset in some data.
+    pub const DATA: Function = Function::Other { id: 0, bits: 256 };
+    /// These three are of an outside account in some epoch.
+    pub const PURSE: Function = Function::Other { id: 1, bits: AMOUNT_BITS };
+    pub const CODE_LEN: Function = Function::Other { id: 2, bits: 24 };
+    pub const CODE_HASH: Function = Function::Other { id: 3, bits: 256 };
+    pub const BLOCK_HASH: Function = Function::Other { id: 4, bits: 256 };
+    /// The ids from here on are free.
+    pub const FIRST_FREE_ID: u32 = 5;
 
     pub fn number(self) -> u32 {
         match self {
             Function::HasCode => 0,
             Function::Recover => 1,
             Function::Precompile => 2,
+            Function::Other { id, bits } => Self::FIRST_OTHER | id << 9 | u32::from(bits),
             Function::Read(space, epoch) => Self::FIRST_READ + epoch * SPACES.len() as u32 + space as u32,
         }
     }
@@ -63,6 +79,7 @@ impl Function {
     pub fn apply(self, terms: &Terms, args: &[Term]) -> Term {
         let bits = match self {
             Function::HasCode => 1,
+            Function::Other { bits, .. } => bits,
             Function::Recover | Function::Read(Space::TokenOwner, _) => 160,
             Function::Read(Space::Ether | Space::Purse | Space::Token, _) => AMOUNT_BITS,
             Function::Precompile | Function::Read(..) => 256,
@@ -72,6 +89,9 @@ impl Function {
 
     pub fn numbered(function: u32) -> Function {
         match function.checked_sub(Self::FIRST_READ) {
+            Some(_) if function >= Self::FIRST_OTHER => {
+                Function::Other { id: (function - Self::FIRST_OTHER) >> 9, bits: (function & 0x1ff) as u16 }
+            }
             Some(read) => Function::Read(SPACES[read as usize % SPACES.len()], read / SPACES.len() as u32),
             None => [Function::HasCode, Function::Recover, Function::Precompile][function as usize],
         }
@@ -173,18 +193,18 @@ impl Cell {
 
 impl Machine {
     pub fn read(&self, cx: &Context, cell: Cell) -> Term {
-        cell.after(cx.terms, self.recent.iter().copied(), || cx.world.read(cx.terms, cell, self.epoch))
+        cell.after(cx.terms, self.recent.iter().copied(), || cx.world.read(cx.terms, cell, self.epoch_of(cell.space)))
     }
 
-    pub(super) fn write(&mut self, cell: Cell, value: Term) {
+    pub fn write(&mut self, cell: Cell, value: Term) {
         self.steps += self.recent.len() as u64 / 16;
         self.recent.retain(|&(earlier, _)| earlier != cell);
         self.recent.push((cell, value));
-        self.events.push(Event::Write(Write { cell, value, site: self.site() }));
+        self.events.extend((!self.is_exhaustive).then(|| Event::Write(Write { cell, value, site: self.site() })));
     }
 
     /// Where an account's ether is kept. A symbolic account must be known to be an outside one.
-    pub(super) fn ether_cell(&self, cx: &Context, account: Term) -> Cell {
+    pub fn ether_cell(&self, cx: &Context, account: Term) -> Cell {
         let has_code = || cx.terms.value(account).is_some_and(|word| self.code_at(cx, Address::from_word(word.into())).is_some());
         Cell::account(if cx.world.outside() == Outside::Empty || has_code() { Space::Ether } else { Space::Purse }, account)
     }
@@ -210,6 +230,7 @@ impl Machine {
         let [slot] = self.operands()?;
         let space = if matches!(opcode, op::SLOAD | op::SSTORE) { Space::Storage } else { Space::Transient };
         let cell = Cell { space, owner: cx.address(self.frame.message.address), key: self.confine(cx, slot) };
+        self.record(Entry::Access(cell));
         if matches!(opcode, op::SLOAD | op::TLOAD) {
             return self.finish(1, self.read(cx, cell));
         }

@@ -35,6 +35,12 @@ pub enum Meaning {
     Answer(u32, u32),
     /// Whether a token does as it is asked, and doesn't just return `false`.
     Honours(u32),
+    /// The rest are for proofs. The bits of an argument that its type doesn't use.
+    Dirt(u32, u16),
+    /// The length of the calldata, with its least value and its usual one.
+    DataLen(u32, u32),
+    Tag(u32),
+    Fresh(u32, super::Fresh),
 }
 
 #[derive(Default)]
@@ -44,6 +50,10 @@ impl Symbols {
     /// `range` and `preferred` count only when the variable is first asked for.
     pub fn variable(&self, terms: &Terms, meaning: Meaning, range: Range, preferred: U256) -> Term {
         *self.0.borrow_mut().entry(meaning).or_insert_with(|| terms.variable(range, preferred))
+    }
+
+    pub fn known(&self, meaning: Meaning) -> Option<Term> {
+        self.0.borrow().get(&meaning).copied()
     }
 
     pub fn meanings(&self) -> FxHashMap<Term, Meaning> {

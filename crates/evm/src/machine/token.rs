@@ -86,7 +86,7 @@ impl Machine {
             || [selectors::OWNER_OF, selectors::SAFE_TRANSFER_FROM, selectors::ON_ITEM_RECEIVED].into_iter().any(mentions);
         let has_code = Function::HasCode.apply(cx.terms, &[call.callee]);
         let is_checked = cx.terms.subterms(self.guards.iter().map(|guard| guard.condition)).contains(&has_code);
-        call.output.is_empty() && is_checked && is_typed_call && (!mentions(selectors::TRANSFER) || knows_items())
+        call.output.len == Term::ZERO && is_checked && is_typed_call && (!mentions(selectors::TRANSFER) || knows_items())
     }
 
     /// The attacker's contract answers as it likes, and people are no tokens.

@@ -1,6 +1,6 @@
 //! What a transaction runs in.
 
-use super::{Cell, Code, CodeId, Symbols};
+use super::{Cell, Code, CodeId, Proving, Symbols};
 use alloy_primitives::{Address, B256, U256};
 use indenture_term::{Term, Terms};
 use revm::primitives::hardfork::SpecId;
@@ -21,6 +21,10 @@ pub enum Outside {
 
 pub trait World {
     fn outside(&self) -> Outside;
+
+    fn proving(&self) -> Option<&dyn Proving> {
+        None
+    }
 
     fn code(&self, address: Address) -> Option<Arc<Code>>;
 
@@ -89,6 +93,9 @@ impl Context<'_> {
     }
 
     pub(super) fn visit(&self, id: CodeId, code: &Arc<Code>, pc: usize) {
+        if self.world.proving().is_some() {
+            return;
+        }
         let mut visited = self.visited.borrow_mut();
         let (_, entered) = visited.entry(id).or_insert_with(|| (code.clone(), vec![false; code.plain.len()]));
         if let Some(entered) = entered.get_mut(pc) {

@@ -1,6 +1,6 @@
 //! Tells a scenario in names and round units.
 
-use super::{Action, Call, Reaction, Scenario, Step};
+use super::{Action, Call, Reaction, Reply, Scenario, Step};
 use crate::cast;
 use crate::summary::Signature;
 use alloy_dyn_abi::{DynSolType, DynSolValue};
@@ -102,6 +102,7 @@ impl Names {
         let mut told = self.call(&step.call);
         match step.action {
             Action::Call => {}
+            Action::Force if step.call.value.is_zero() => (told.call, told.target) = ("wait".to_owned(), None),
             Action::Force => (told.call, told.notes) = ("selfdestruct".to_owned(), vec!["ether forced in".to_owned()]),
             Action::Deploy => {
                 let (start, parameters) = self.constructors.get(&step.call.target).cloned().unwrap_or_default();
@@ -122,7 +123,26 @@ impl Names {
         told.notes.extend(step.reverts.then(|| "reverts".to_owned()));
         told.nested =
             step.reactions.iter().filter_map(|reaction| reaction.callback.as_ref()).map(|call| self.call(call)).collect();
+        step.script.iter().for_each(|script| self.tell_replies(&script.replies, &mut told));
         told
+    }
+
+    fn tell_replies(&self, replies: &[Reply], told: &mut TraceStep) {
+        for reply in replies {
+            let Reply { account, refuses, answer, .. } = reply.clone();
+            told.notes.extend(self.reaction(&Reaction { account, refuses, answer, ..Reaction::default() }));
+            told.notes.extend(
+                reply.purses.iter().map(|(&holder, &wei)| format!("{} is left with {}", self.account(holder), ether(wei))),
+            );
+            for deed in &reply.deeds {
+                let mut nested = self.call(&deed.call);
+                if deed.is_forced {
+                    (nested.call, nested.notes) = ("selfdestruct".to_owned(), vec!["ether forced in".to_owned()]);
+                }
+                self.tell_replies(&deed.replies, &mut nested);
+                told.nested.push(nested);
+            }
+        }
     }
 
     fn reaction(&self, reaction: &Reaction) -> Option<String> {

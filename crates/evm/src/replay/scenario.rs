@@ -1,6 +1,6 @@
 //! A concrete story: a first state and transactions, with what each outside account does when it is called.
 
-use super::Backing;
+use super::{Backing, Script};
 use alloy_primitives::{Address, Bytes, U256};
 use revm::primitives::hardfork::SpecId;
 use serde::{Deserialize, Serialize};
@@ -82,6 +82,9 @@ pub struct Step {
     pub depth: u32,
     #[serde(default)]
     pub reverts: bool,
+    /// In a counterexample to a property, this takes the place of `reactions`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Box<Script>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,6 +125,7 @@ impl Step {
             fresh_senders: false,
             depth: 0,
             reverts: false,
+            script: None,
         }
     }
 
@@ -148,7 +152,9 @@ impl Step {
 
     /// The step's own call, and those made back during it.
     pub fn calls_mut(&mut self) -> impl Iterator<Item = &mut Call> {
-        std::iter::once(&mut self.call).chain(self.reactions.iter_mut().filter_map(|reaction| reaction.callback.as_mut()))
+        let scripted = self.script.iter_mut().flat_map(|script| &mut script.replies).flat_map(|reply| &mut reply.deeds);
+        let reacting = self.reactions.iter_mut().filter_map(|reaction| reaction.callback.as_mut());
+        std::iter::once(&mut self.call).chain(reacting).chain(scripted.map(|deed| &mut deed.call))
     }
 }
 

@@ -65,6 +65,11 @@ pub fn predicate_of_formula<V: Vocabulary>(terms: &Terms, vocabulary: &V, formul
     Some(Judge::new(terms, vocabulary, Subject::State).conclude(formula, Place::TOP).ok()?.holds)
 }
 
+/// The value of an expression that is a number, after the latest step.
+pub fn number<V: Vocabulary>(terms: &Terms, vocabulary: &V, expr: &Expr) -> Result<Number, SpecError> {
+    Judge::new(terms, vocabulary, Subject::State).number(expr, Place::TOP.inner())
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Subject {
     Step,

@@ -1,0 +1,140 @@
+//! One subject and its specifications as a transition system with goals.
+
+use super::closing::Closer;
+use super::model::deploy::{Plan, born, has_function};
+use super::model::explore::Explorer;
+use super::model::lift::Draft;
+use super::model::moves::Action;
+use super::model::slots::explain_constants;
+use super::model::workshop::{Aim, Workshop};
+use super::model::world::Arena;
+use super::names::Roster;
+use super::replay::Claim;
+use super::specs::Specs;
+use crate::Subject;
+use crate::input::{Bundle, Contract, ContractKind};
+use crate::machine::World;
+use indenture_prover::{GoalId, System};
+use indenture_term::Term;
+use std::collections::BTreeSet;
+
+pub struct Problem {
+    pub system: System,
+    pub claims: Vec<(Claim, GoalId)>,
+    pub paths: u64,
+    /// No path of the deployment succeeds.
+    pub is_stillborn: bool,
+}
+
+/// Also returns whether the contract only sets others up.
+pub fn plan<'a>(bundle: &'a Bundle, subject: &Subject, specs: &Specs) -> Result<(Plan<'a>, bool), String> {
+    let (index, is_fixture) = match *subject {
+        Subject::Contract(index) => (index, false),
+        Subject::Fixture(index) => (index, true),
+        Subject::Deployed { .. } => return Err("a proof starts from a deployment, and not from a chain's state".into()),
+    };
+    let contract = bundle.contracts.get(index).ok_or("the input has no such contract")?;
+    let mut plan = Plan::new(bundle, contract, is_fixture && has_function(contract, "setUp()"));
+    for (address, name) in specs.stand_ins() {
+        let stand_in =
+            bundle.contracts.iter().rfind(|contract| contract.name == name).ok_or_else(|| format!("`{name}` wasn't compiled"))?;
+        plan.place(bundle, address, stand_in, stand_in.runtime.as_ref());
+    }
+    Ok((plan, is_fixture))
+}
+
+/// The places among the bundle's of the `assert`s that the contract was compiled from. `None` if it has no source.
+pub fn assertions_of(assertions: &super::model::workshop::Assertions, contract: &Contract) -> Option<BTreeSet<usize>> {
+    let spans = || contract.creation.iter().chain(&contract.runtime).flat_map(|code| &code.source_map).flatten();
+    spans().next().map(|_| spans().filter_map(|&span| assertions.index(span)).collect())
+}
+
+/// Beside a specification, the `assert`s that old SafeMath has in place of `require` are no claims.
+fn checks_input(bundle: &Bundle, span: crate::input::Span) -> bool {
+    let before = bundle.sources[span.source as usize].text.get(..span.start as usize).unwrap_or_default();
+    let declared = before
+        .lines()
+        .rev()
+        .find_map(|line| line.trim_start().strip_prefix("library ").or(line.trim_start().strip_prefix("contract ")));
+    declared
+        .and_then(|rest| rest.split(|letter: char| !letter.is_alphanumeric()).next())
+        .is_some_and(|name| name.contains("Math"))
+}
+
+fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], specs: &Specs) -> Vec<Claim> {
+    let (assertions, bundle) = (&workshop.assertions, workshop.bundle);
+    let own: Vec<Option<BTreeSet<usize>>> =
+        contracts.iter().chain([&Some(plan.contract)]).map(|contract| assertions_of(assertions, (*contract)?)).collect();
+    // One that was compiled to nothing belongs to the contracts of its file.
+    let compiled: BTreeSet<usize> =
+        bundle.contracts.iter().filter_map(|contract| assertions_of(assertions, contract)).flatten().collect();
+    let is_dead =
+        |index: &usize| !compiled.contains(index) && plan.contract.source == Some(assertions.spans[*index].source as usize);
+    let mut indices: BTreeSet<usize> =
+        own.iter().flatten().flatten().copied().chain((0..assertions.spans.len()).filter(is_dead)).collect();
+    let has_specs = !specs.0.is_empty();
+    indices.retain(|&index| !has_specs || compiled.contains(&index) && !checks_input(bundle, assertions.spans[index]));
+    let unplaced = (!has_specs && own.contains(&None)).then_some(Claim::Assertion(None));
+    (0..specs.properties().count())
+        .map(Claim::Property)
+        .chain(indices.into_iter().map(Some).map(Claim::Assertion))
+        .chain(unplaced)
+        .collect()
+}
+
+pub fn roster<'a>(arena: &Arena<'a>, plan: &Plan) -> Roster<'a> {
+    let accounts = arena.contracts().into_iter().map(|address| (address, &arena.members[&address]));
+    Roster::new(
+        &accounts.map(|(address, member)| (address, member.contract, &member.code.plain[..])).collect::<Vec<_>>(),
+        plan.address,
+    )
+}
+
+pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, specs: &Specs) -> Result<Problem, String> {
+    explain_constants(workshop.terms, workshop.bundle);
+    let before = plan.arena(workshop);
+    let mut explorer = Explorer::new(&before);
+    let starts = plan.starts(&mut explorer);
+    let alive = born(&before, &starts[0], &explorer, false);
+    let (is_stillborn, dropped) = (alive.is_none(), is_fixture.then_some(plan.address));
+    let mut arena = alive.unwrap_or_else(|| plan.arena(workshop));
+    arena.members.entry(plan.address).and_modify(|member| member.contract = Some(plan.contract));
+    arena.members.retain(|&address, _| Some(address) != dropped);
+    let roster = roster(&arena, plan);
+    if is_fixture && !is_stillborn && roster.parties.is_empty() {
+        return Err(format!("nothing to check: `{}` creates no contract", plan.contract.name));
+    }
+
+    let targets = roster.parties.iter().filter(|party| {
+        !is_stillborn
+            && party.contract.is_none_or(|contract| contract.kind != ContractKind::Library || party.address == plan.address)
+    });
+    let actions: Vec<Action> =
+        targets.flat_map(|party| arena.calls(party.address).into_iter().chain([Action::Force(party.address)])).collect();
+    let explored = arena.explore(&[actions, Vec::from_iter((!is_stillborn).then_some(Action::Wait))].concat(), &|_| Term::TRUE);
+    let closer = Closer { arena: &arena, roster: &roster, specs, answers: Default::default() };
+    let contracts: Vec<Option<&Contract>> = roster.parties.iter().map(|party| party.contract).collect();
+    let aim = |claim: &Claim| match *claim {
+        Claim::Property(index) => Aim::Property(index),
+        Claim::Assertion(index) => Aim::Assertion(index),
+        Claim::Test(_) => Aim::AnyAssertion,
+    };
+    let claims: Vec<(Claim, GoalId)> = claims(workshop, plan, &contracts, specs)
+        .into_iter()
+        .map(|claim| (workshop.goal(aim(&claim)), claim))
+        .map(|(goal, claim)| (claim, goal))
+        .collect();
+    let premises = (0..specs.properties().count()).map(|index| workshop.goal(Aim::Premise(index)));
+    let draft = Draft {
+        goals: claims.iter().map(|&(_, goal)| goal).chain(premises).collect(),
+        assertions: claims.iter().filter(|(claim, _)| matches!(claim, Claim::Assertion(_))).map(|&(_, goal)| goal).collect(),
+        starts: starts.iter().map(|start| closer.start(&before, start, dropped)).collect::<Result<_, _>>()?,
+        moves: explored
+            .iter()
+            .map(|step| closer.step(step, step.name != super::model::moves::WAITING))
+            .collect::<Result<_, _>>()?,
+        hints: closer.hints(),
+    };
+    let paths = explorer.paths + explored.iter().map(|step| step.paths).sum::<u64>();
+    Ok(Problem { system: draft.lift(&arena)?, claims, paths, is_stillborn })
+}

@@ -1,0 +1,67 @@
+//! The checker. Engines only propose lemmas; nothing else makes a [`Proof`].
+
+use crate::horn::{Head, Horn};
+use crate::obligation::Lemma;
+use crate::system::GoalId;
+use crate::unroll::DEEPEST_INDUCTION;
+use indenture_solver::{Answer, Effort, Solver};
+use indenture_term::Term;
+
+/// What an engine proposes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Argument {
+    pub lemmas: Vec<Lemma>,
+    /// It needs the bounds on totals, even where they aren't mentioned.
+    pub sums: bool,
+    /// The steps that k-induction assumes to have met the goal.
+    pub depth: usize,
+}
+
+/// An argument that has been checked.
+#[derive(Clone, Debug)]
+pub(crate) struct Proof(Argument);
+
+impl Proof {
+    pub fn argument(&self) -> &Argument {
+        &self.0
+    }
+}
+
+/// The error says which obligation wasn't met.
+pub(crate) fn check(horn: &Horn, solver: &Solver, effort: Effort, goal: GoalId, argument: Argument) -> Result<Proof, String> {
+    let Argument { lemmas, sums, depth } = &argument;
+    if *depth > DEEPEST_INDUCTION {
+        return Err(format!("induction goes at most {DEEPEST_INDUCTION} steps deep"));
+    }
+    if let Some(lemma) = lemmas.iter().find(|lemma| !horn.is_in_scope(lemma.relation, lemma.holds)) {
+        return Err(format!("a lemma {} speaks of something that isn't fixed there", horn.relations[lemma.relation].name));
+    }
+    let refute = |conditions: &[Term], what: &dyn Fn() -> String| match solver.solve(conditions, effort) {
+        Answer::Unsat => Ok(()),
+        Answer::Unknown(_) => Err(format!("the solver couldn't confirm {}", what())),
+        Answer::Sat(_) | Answer::NeedsPreimage(_) => Err(format!("the lemmas don't imply {}", what())),
+    };
+    let targets = horn.targets(goal);
+    for (index, clause) in horn.clauses.iter().enumerate() {
+        let claims: Vec<Option<Lemma>> = match &clause.head {
+            Head::Atom(atom) => lemmas.iter().filter(|lemma| lemma.relation == atom.relation).copied().map(Some).collect(),
+            Head::Goal { .. } if *depth > 0 && horn.is_inductive_target(clause, goal) => Vec::new(),
+            Head::Goal { .. } => targets.binary_search(&index).ok().map(|_| None).into_iter().collect(),
+        };
+        for lemma in claims {
+            let conclusion = clause.conclusion(lemma.map_or(Term::TRUE, |lemma| lemma.holds));
+            let what = || {
+                let claim = lemma.map_or("the property".to_owned(), |lemma| format!("`{}`", horn.show(lemma.holds)));
+                format!("{claim} in {}", horn.mover(clause))
+            };
+            if !clause.keeps(lemma, conclusion) {
+                refute(&horn.obligation(clause, conclusion, lemmas, *sums).conditions, &what)?;
+            }
+        }
+    }
+    if *depth > 0 {
+        let what = || format!("the property by induction over {depth} steps");
+        horn.induction(goal, *depth, lemmas).iter().try_for_each(|question| refute(question, &what))?;
+    }
+    Ok(Proof(argument))
+}
