@@ -1,7 +1,7 @@
 //! Bounded search: every sequence up to a length, as one question for each goal and length.
 
 use crate::horn::{Context, Horn};
-use crate::run::{Failure, Reach, Results, Runner, searching};
+use crate::run::{Failure, Reach, Results, Runner};
 use crate::store::{Ground, Store};
 use crate::system::{GoalId, MoveId, System};
 use crate::trace::{Choice, Trace};
@@ -47,8 +47,10 @@ impl<'a> Unrolling<'a> {
     pub fn extend(&mut self, is_allowed: impl Fn(MoveId) -> bool, effort: Effort, limit: u64, listener: &mut dyn Listener) {
         let (ground, mut results) = (self.runner.ground, Results::default());
         match &self.state {
-            None => searching(&ground.system.starts).for_each(|id| self.runner.start(id, &mut results)),
-            Some(state) => self.runner.step(searching(&ground.system.moves).filter(|&id| is_allowed(id)), state, &mut results),
+            None => self.runner.reach.moves(&ground.system.starts).for_each(|id| self.runner.start(id, &mut results)),
+            Some(state) => {
+                self.runner.step(self.runner.reach.moves(&ground.system.moves).filter(|&id| is_allowed(id)), state, &mut results)
+            }
         }
         self.is_partial |= results.is_partial;
         let mut by_goal: BTreeMap<GoalId, Vec<Failure>> = BTreeMap::new();

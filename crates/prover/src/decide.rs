@@ -61,7 +61,8 @@ impl<'a, W> Campaign<'a, '_, W> {
         let horn = Horn::new(self.ground, self.keys, false);
         tracing::debug!("{} clauses over {} relations", horn.clauses.len(), horn.relations.len());
         let has_moves = !self.ground.system.moves.is_empty();
-        let language = |width: usize, sums: bool, effort: Effort| Language { width, sums, effort };
+        let language = |width: usize, sums: bool, effort: Effort| Language { width, sums, is_wide: false, effort };
+        let wide = |width: usize, sums: bool, effort: Effort| Language { width, sums, is_wide: true, effort };
         let mut near = Unrolling::new(self.ground, self.solver, NEAR);
         self.walk(if has_moves { SECOND / 200 } else { 1 });
         self.learn(&horn, Engine::Induction, language(0, false, QUICK), SECOND);
@@ -74,9 +75,10 @@ impl<'a, W> Campaign<'a, '_, W> {
             self.learn(&horn, Engine::Learn, language(2, true, QUICK), SECOND);
         }
         self.search(&mut near, NEAR, self.options.depth.min(3), QUICK, SECOND);
+        self.learn(&horn, Engine::Learn, wide(2, has_totals, QUICK), SECOND);
         self.walk(SECOND / 2);
         self.search(&mut Unrolling::new(self.ground, self.solver, FAR), FAR, 1, PATIENT, SECOND);
-        self.learn(&horn, Engine::Learn, language(3, has_totals, PATIENT), 2 * SECOND);
+        self.learn(&horn, Engine::Learn, wide(3, has_totals, PATIENT), 2 * SECOND);
         self.induct(&horn, SECOND);
         self.spacer(&horn, 2 * SECOND);
         self.refine(&horn, 3 * SECOND);
@@ -90,13 +92,13 @@ impl<'a, W> Campaign<'a, '_, W> {
         self.walk(2 * SECOND);
         self.search(&mut Unrolling::new(self.ground, self.solver, FAR), FAR, DEEPEST_SEARCH, PATIENT, 3 * SECOND);
         if self.ledger.open().iter().any(|&goal| matches!(self.ledger.doubt(goal), Some(Doubt::Solver(GaveUp::TooHard)))) {
-            self.learn(&horn, Engine::Learn, language(2, has_totals, STUBBORN), 8 * SECOND);
+            self.learn(&horn, Engine::Learn, wide(2, has_totals, STUBBORN), 8 * SECOND);
             self.search(&mut Unrolling::new(self.ground, self.solver, NEAR), NEAR, 1, STUBBORN, 8 * SECOND);
         }
         if let Err(exhausted) = self.solver.budget.check() {
             self.ledger.open().into_iter().for_each(|goal| self.ledger.note_exhaustion(goal, exhausted));
         }
-        self.settle_asides(&horn, language(2, has_totals, QUICK));
+        self.settle_asides(&horn, wide(2, has_totals, QUICK));
     }
 
     fn goes_on(&self) -> bool {
@@ -143,16 +145,19 @@ impl<'a, W> Campaign<'a, '_, W> {
     }
 
     fn learn_for(&mut self, goals: &[GoalId], horn: &Horn<'a>, engine: Engine, language: Language, work: u64) {
-        let samples = if language.width == 0 { Vec::new() } else { self.walker.samples() };
-        let mut learner = Learner::new(horn, self.solver, language, &samples);
+        let mut walker = std::mem::replace(&mut self.walker, Walker::new(self.ground, self.solver));
+        let mut learner = Learner::new(horn, self.solver, language, (language.width > 0).then_some(&mut walker));
         learner.trusted.clone_from(&self.trusted);
         for &goal in goals {
-            let _span = tracing::debug_span!("learn", goal = self.ledger.name(goal), language.width, language.sums).entered();
+            let _span =
+                tracing::debug_span!("learn", goal = self.ledger.name(goal), language.width, language.sums, language.is_wide)
+                    .entered();
             match learner.prove(&horn.targets(goal), self.limit(work)) {
                 Ok(argument) => self.submit(horn, goal, engine, argument),
                 Err(stuck) => self.note(horn, goal, stuck),
             }
         }
+        self.walker = walker;
     }
 
     fn note(&mut self, horn: &Horn, goal: GoalId, stuck: Stuck) {
@@ -192,8 +197,8 @@ impl<'a, W> Campaign<'a, '_, W> {
             if inductive.is_empty() || !self.uses(Engine::KInduction) {
                 continue;
             }
-            let (limit, language) = (self.limit(work), Language { width: 2, sums: true, effort: QUICK });
-            let Ok(mut argument) = Learner::new(horn, self.solver, language, &self.walker.samples()).prove(&others, limit) else {
+            let (limit, language) = (self.limit(work), Language { width: 2, sums: true, is_wide: true, effort: QUICK });
+            let Ok(mut argument) = Learner::new(horn, self.solver, language, Some(&mut self.walker)).prove(&others, limit) else {
                 continue;
             };
             argument.lemmas.extend(&self.trusted);
@@ -217,8 +222,8 @@ impl<'a, W> Campaign<'a, '_, W> {
             }
             // An engine that was asked for by name has no other to leave work to.
             let limit = self.limit(if self.options.engines.is_empty() { work } else { 20 * work });
-            let refiner = Refiner { horn, solver: self.solver, samples: &self.walker.samples(), effort: PATIENT, limit };
-            match refiner.prove(goal, self.ledger.name(goal)) {
+            let refiner = Refiner { horn, solver: self.solver, effort: PATIENT, limit };
+            match refiner.prove(goal, self.ledger.name(goal), &mut self.walker) {
                 Refined::Proved(argument) => self.submit(horn, goal, Engine::Refine, argument),
                 Refined::Suspect(moves) => {
                     let mut unrolling = Unrolling::new(self.ground, self.solver, NEAR);
@@ -244,7 +249,8 @@ impl<'a, W> Campaign<'a, '_, W> {
             }
             let steps = work.saturating_mul(self.options.effort.into());
             let Some(lemmas) = horn.ask_spacer(self.solver, &horn.targets(goal), &self.trusted, steps) else { continue };
-            let mut learner = Learner::new(horn, self.solver, Language { width: 0, sums: true, effort: PATIENT }, &[]);
+            let mut learner =
+                Learner::new(horn, self.solver, Language { width: 0, sums: true, is_wide: true, effort: PATIENT }, None);
             learner.trusted = [lemmas, self.trusted.clone()].concat();
             if let Ok(argument) = learner.prove(&horn.targets(goal), self.limit(work)) {
                 self.submit(horn, goal, Engine::Spacer, argument);

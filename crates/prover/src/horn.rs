@@ -9,6 +9,7 @@ use crate::system::{
     Block, Change, Closing, ComponentId, EARLIER, END, End, Epoch, GoalId, Loop, Move, MoveId, Purpose, Role, START, Statement,
     read_by,
 };
+use crate::trace::Place;
 use indenture_term::{Op, Range, Term, U256, recurse};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -31,6 +32,8 @@ pub(crate) struct Relation {
     /// Unique, and the same from run to run.
     pub name: String,
     pub kind: Kind,
+    /// Where a concrete run shows members of it.
+    pub place: Option<Place>,
     /// The state, and the one at the call out or before the loop, as lemmas read them.
     pub current: Store,
     pub earlier: Option<Store>,
@@ -188,7 +191,17 @@ impl<'a> Horn<'a> {
         epochs: Vec<Epoch>,
     ) -> RelationId {
         let (variables, symbols, functions) = Default::default();
-        self.relations.push(Relation { name, kind, current, earlier, variables, symbols, functions, epochs });
+        self.relations.push(Relation {
+            name,
+            kind,
+            place: (kind == Kind::Between).then_some(Place::Between),
+            current,
+            earlier,
+            variables,
+            symbols,
+            functions,
+            epochs,
+        });
         self.relations.len() - 1
     }
 
@@ -205,7 +218,7 @@ impl<'a> Horn<'a> {
             _ => None,
         });
         let (frame, seen) = (identity.with_store(START, store), settings.chain(mover.inputs.iter().copied()).collect());
-        let opening = frame.terms(if context == Context::Step { &mover.opening } else { &[] });
+        let opening = frame.terms(if context == Context::Step { &mover.opening } else { &mover.called_back });
         let way = Way {
             context,
             mover: id,
@@ -287,6 +300,7 @@ impl<'a> Horn<'a> {
         let current = Store::unknown(self.ground, START);
         let earlier = (!frozen).then(|| current.forgetting(self.exposed.clone(), EARLIER));
         let relation = self.add_relation(name, Kind::During, current, earlier, vec![START, EARLIER]);
+        self.relations[relation].place = (!frozen).then_some(Place::During(self.sites_apart.then_some(site)));
         self.sites.insert(key, relation);
         self.pending.push(Context::CallBack { relation, frozen });
         relation
@@ -330,6 +344,7 @@ impl<'a> Horn<'a> {
         let relation = self.add_relation(name, Kind::Head, current, at_head.is_some().then_some(before), way.epochs.clone());
         let added = &mut self.relations[relation];
         added.variables = variables;
+        added.place = Some(Place::Head { is_start: way.context == Context::Start, mover: way.mover, id: repeated.id });
         added.symbols = ground.terms.reachable(way.seen.iter().copied(), |_| true).into_iter().collect();
         added.functions = added.symbols.iter().map(|&term| ground.terms.op(term)).collect();
 

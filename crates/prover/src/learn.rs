@@ -5,13 +5,13 @@
 //! such lemmas can tell, and every lemma that it refutes is dropped. This is Houdini, with the candidates left implicit.
 
 use crate::check::Argument;
-use crate::frame::Frame;
+
 use crate::horn::{Clause, Head, Horn, Kind, RelationId};
 use crate::literals::{Literal, Occasion, Vocabulary};
 use crate::obligation::Lemma;
 use crate::point::{Point, Valuation};
-use crate::system::{GoalId, START};
-use crate::walk::Sample;
+use crate::system::GoalId;
+use crate::walk::{Assault, Exhibit, Sample, Walker};
 use indenture_solver::{Answer, Effort, GaveUp, Model, Solver};
 use indenture_term::{Term, U256};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,9 +23,11 @@ const WIDTH_COST: u32 = 3;
 const MOST_COMBINED: usize = 96;
 const MOST_TRIPLED: usize = 32;
 const MOST_KEYS_TRIED: usize = 6;
-const KEYS_PER_SAMPLE: usize = 3;
+
 /// A key that no sample has an entry for.
 const UNUSED_KEY: U256 = U256::from_limbs([0x5eed_5eed_5eed, 0, 0, 0]);
+/// Of a chain of lemmas, each taken on for the one before.
+const LONGEST_CHAIN: usize = 16;
 const MOST_PRUNED: usize = 24;
 
 /// Which lemmas are considered.
@@ -34,6 +36,8 @@ pub(crate) struct Language {
     /// Literals in a lemma. With none, only the hints are lemmas.
     pub width: usize,
     pub sums: bool,
+    /// A lemma may have nothing to do with what it is to help show, and only rule a path out.
+    pub is_wide: bool,
     pub effort: Effort,
 }
 
@@ -56,6 +60,7 @@ pub(crate) struct Learner<'h, 'a> {
     solver: &'h Solver<'a>,
     language: Language,
     vocabulary: Vocabulary,
+    walker: Option<&'h mut Walker<'a>>,
     possible: Vec<Vec<Point<'a>>>,
     /// For a literal: how many of the possible points were looked at, and which of them refute it.
     refuted: FxHashMap<Lemma, (usize, Vec<u64>)>,
@@ -71,30 +76,62 @@ pub(crate) struct Learner<'h, 'a> {
 }
 
 impl<'h, 'a> Learner<'h, 'a> {
-    pub fn new(horn: &'h Horn<'a>, solver: &'h Solver<'a>, language: Language, samples: &[Sample]) -> Self {
+    /// With a walker, lemmas are tried on concrete runs.
+    pub fn new(horn: &'h Horn<'a>, solver: &'h Solver<'a>, language: Language, walker: Option<&'h mut Walker<'a>>) -> Self {
         let mut sources = vec![Vec::new(); horn.relations.len()];
         for (index, clause) in horn.clauses.iter().enumerate() {
             if let Head::Atom(atom) = &clause.head {
                 sources[atom.relation].push(index);
             }
         }
-        let points = || samples.iter().flat_map(|sample| points_of(horn, sample)).collect();
-        let possible =
-            horn.relations.iter().map(|relation| if relation.kind == Kind::Between { points() } else { Vec::new() }).collect();
+        let (samples, exhibits) = walker.as_ref().map(|walker| (walker.samples(), walker.exhibits())).unwrap_or_default();
+        let (possible, vocabulary) = (horn.relations.iter().map(|_| Vec::new()).collect(), Vocabulary::new(horn, &samples));
         let (refuted, banned, met, active, trusted) = Default::default();
-        Self {
-            horn,
-            solver,
-            language,
-            vocabulary: Vocabulary::new(horn, samples),
-            possible,
-            refuted,
-            banned,
-            met,
-            sources,
-            active,
-            trusted,
+        let mut learner =
+            Self { horn, solver, language, vocabulary, walker, possible, refuted, banned, met, sources, active, trusted };
+        learner.admit(&exhibits);
+        learner
+    }
+
+    /// Returns whether they refute some lemma.
+    fn admit(&mut self, exhibits: &[Exhibit<'a>]) -> bool {
+        let (horn, mut wrong) = (self.horn, Vec::new());
+        for exhibit in exhibits {
+            let shows = |&relation: &RelationId| horn.relations[relation].place.is_some_and(|place| place.covers(exhibit.place));
+            for relation in (0..horn.relations.len()).filter(shows) {
+                let points = points_of(horn, exhibit);
+                wrong.extend(
+                    self.lemmas()
+                        .into_iter()
+                        .filter(|lemma| lemma.relation == relation && points.iter().any(|point| point.refutes(lemma.holds))),
+                );
+                self.possible[relation].extend(points);
+            }
         }
+        self.drop_lemmas(|lemma| wrong.contains(&lemma));
+        !wrong.is_empty()
+    }
+
+    /// Whether a real step breaks the lemma as the clause's model does.
+    fn is_refuted(&mut self, clause: &Clause<'a>, lemma: Lemma) -> bool {
+        let (horn, terms) = (self.horn, self.horn.ground.terms);
+        let (Some(walker), Some(place)) = (self.walker.as_deref_mut(), horn.relations[lemma.relation].place) else {
+            return false;
+        };
+        let fails = terms.not(clause.conclusion(lemma.holds));
+        let suits = |sample: &Sample| {
+            let frame = sample.frame(horn.ground);
+            [fails].iter().chain(&clause.guards).all(|&guard| frame.term(guard) != Term::FALSE)
+        };
+        let assault =
+            Assault { place, lemma: lemma.holds, keys: &horn.keys, context: clause.context, mover: clause.mover, suits: &suits };
+        let exhibits = walker.assault(&assault);
+        self.admit(&exhibits)
+    }
+
+    fn chain(&self, lemma: Option<Lemma>) -> usize {
+        let parent = |lemma: &Lemma| self.active.iter().find(|(active, _)| active == lemma)?.1;
+        std::iter::successors(lemma, parent).take(LONGEST_CHAIN).count()
     }
 
     /// Looks for lemmas under which the clauses hold, until the budget has spent `limit`.
@@ -162,6 +199,14 @@ impl<'h, 'a> Learner<'h, 'a> {
             }
         };
         let (clause, terms) = (&horn.clauses[index], horn.ground.terms);
+        if lemma.is_some_and(|lemma| self.is_refuted(clause, lemma)) {
+            tracing::trace!("a run of {} breaks {}", horn.mover(clause), horn.show_lemmas(lemma.as_slice()).concat());
+            return Ok(());
+        }
+        if self.chain(lemma) >= LONGEST_CHAIN {
+            self.drop_lemmas(|active| Some(active) == lemma);
+            return Ok(());
+        }
         let valuation = Rc::new(Valuation::of(terms, &conditions, &model));
         if let Some(blocker) = self.blocker(clause, lemma, &conditions, &model, &valuation) {
             tracing::trace!("{} needs {}", horn.mover(clause), horn.show_lemmas(&[blocker]).concat());
@@ -218,7 +263,8 @@ impl<'h, 'a> Learner<'h, 'a> {
         let mut best: Option<(u32, Lemma)> = None;
         for atom in &clause.body {
             let relation = atom.relation;
-            if self.possible[relation].is_empty() && self.is_new(Lemma { relation, holds: Term::FALSE }) {
+            if self.language.is_wide && self.possible[relation].is_empty() && self.is_new(Lemma { relation, holds: Term::FALSE })
+            {
                 return Some(Lemma { relation, holds: Term::FALSE });
             }
             for keys in &keys {
@@ -227,7 +273,14 @@ impl<'h, 'a> Learner<'h, 'a> {
                 if let Some(&lemma) = trusted.find(|lemma| point.refutes(lemma.holds)) {
                     return Some(lemma);
                 }
-                let occasion = Occasion { relation, point: &point, guards: &clause.guards, conclusion, favourites: &favourites };
+                let occasion = Occasion {
+                    relation,
+                    point: &point,
+                    guards: &clause.guards,
+                    conclusion,
+                    favourites: &favourites,
+                    may_borrow: self.chain(lemma) <= 2,
+                };
                 let mut literals = self.vocabulary.false_at(horn, &occasion, self.language.width == 0);
                 self.solver.budget.spend(200 * literals.len() as u64);
                 literals.sort_by_key(|literal| literal.cost);
@@ -243,14 +296,14 @@ impl<'h, 'a> Learner<'h, 'a> {
 
     /// A disjunction of the literals that costs less than `below`, and that no possible point refutes.
     fn cheapest(&mut self, relation: RelationId, literals: &[Literal], mut below: u32) -> Option<(u32, Lemma)> {
-        let terms = self.horn.ground.terms;
+        let (terms, is_wide) = (self.horn.ground.terms, self.language.is_wide);
         let (mut best, mut refuted) = (None, Vec::new());
         for literal in literals.iter().take_while(|literal| literal.cost < below) {
             let lemma = Lemma { relation, holds: literal.holds };
             let points = self.refuters(lemma);
             if points.iter().any(|&bits| bits != 0) {
                 refuted.push((literal, points));
-            } else if self.is_new(lemma) {
+            } else if (is_wide || literal.is_near) && self.is_new(lemma) {
                 best = Some((literal.cost, lemma));
                 break;
             }
@@ -260,7 +313,7 @@ impl<'h, 'a> Learner<'h, 'a> {
             let cost = parts.iter().map(|(literal, _)| literal.cost).sum::<u32>() + WIDTH_COST * (parts.len() as u32 - 1).pow(2);
             let is_refuted =
                 || (0..parts[0].1.len()).any(|word| parts.iter().fold(u64::MAX, |all, (_, points)| all & points[word]) != 0);
-            if cost < below && !is_refuted() {
+            if cost < below && (is_wide || parts.iter().any(|(literal, _)| literal.is_near)) && !is_refuted() {
                 let mut disjuncts: Vec<Term> = parts.iter().map(|(literal, _)| literal.holds).collect();
                 disjuncts.sort_by_key(|&holds| (terms.op(holds) != indenture_term::Op::Not, holds));
                 let lemma = Lemma { relation, holds: terms.any(disjuncts) };
@@ -311,21 +364,12 @@ impl<'h, 'a> Learner<'h, 'a> {
     }
 }
 
-/// The sample, seen through a few of its keys.
-fn points_of<'a>(horn: &Horn<'a>, sample: &Sample) -> Vec<Point<'a>> {
-    let (ground, terms) = (horn.ground, horn.ground.terms);
-    let frame = Frame::new(ground)
-        .with_store(START, sample.store.clone())
-        .with_values(sample.rigid.iter().map(|(&name, &value)| (name, value)));
-    let tables = (0..ground.system.components.len()).filter(|&id| ground.system.components[id].arity > 0);
-    let mut keys: Vec<&Vec<U256>> =
-        tables.flat_map(|id| sample.store.entries(id).map(|(keys, _)| keys)).collect::<BTreeSet<_>>().into_iter().collect();
-    let turn = sample.depth % keys.len().max(1);
-    keys.rotate_left(turn);
-    let (unused, valuation) = (Vec::new(), Rc::new(Valuation::default()));
+/// The exhibit, seen through a few of its keys.
+fn points_of<'a>(horn: &Horn<'a>, exhibit: &Exhibit<'a>) -> Vec<Point<'a>> {
+    let (terms, valuation) = (horn.ground.terms, Rc::new(Valuation::whole(exhibit.model.clone())));
     let point = |keys: &Vec<U256>| {
         let values = keys.iter().copied().chain(std::iter::repeat(UNUSED_KEY)).map(|key| terms.constant(key));
-        Point::new(terms, frame.with_values(horn.keys.into_iter().zip(values)), valuation.clone(), horn.keys, &[])
+        Point::new(terms, exhibit.frame.with_values(horn.keys.into_iter().zip(values)), valuation.clone(), horn.keys, &[])
     };
-    keys.into_iter().take(KEYS_PER_SAMPLE).chain([&unused]).map(point).collect()
+    exhibit.keys.iter().chain([&Vec::new()]).map(point).collect()
 }

@@ -28,6 +28,8 @@ pub(crate) mod cost {
     pub const PAIR: u32 = 4;
     pub const BORROWED: u32 = 6;
     pub const SUM: u32 = 6;
+    /// For bearing on the conclusion only through a guard.
+    pub const LINKED: u32 = 1;
     /// For having nothing to do with the conclusion.
     pub const REMOTE: u32 = 3;
 }
@@ -38,6 +40,8 @@ pub(crate) struct Literal {
     pub cost: u32,
     /// It tells cases apart, so it may stand beside any other in a clause.
     pub is_control: bool,
+    /// It bears on the conclusion, or is a hint.
+    pub is_near: bool,
 }
 
 /// A value that lemmas compare.
@@ -66,6 +70,8 @@ pub(crate) struct Occasion<'o, 'a> {
     pub conclusion: Term,
     /// Lemmas about the states between steps, which often hold elsewhere too.
     pub favourites: &'o [Term],
+    /// The clause's own conditions may be literals. Each lemma made of one has new ones, without end.
+    pub may_borrow: bool,
 }
 
 impl Vocabulary {
@@ -75,7 +81,10 @@ impl Vocabulary {
         let is_scalar =
             |quantity: &Quantity| quantity.component.is_some() && horn.ground.terms.node(quantity.word).args.is_empty();
         let mut columns = vocabulary.of_store(horn, &horn.relations[REACHED].current, false);
-        columns.retain(|quantity| is_scalar(quantity) && quantity.sort != Sort::Identity);
+        let is_lasting = |id: ComponentId| !horn.ground.system.components[id].role.is_set_anew();
+        columns.retain(|quantity| {
+            is_scalar(quantity) && quantity.component.is_some_and(is_lasting) && quantity.sort != Sort::Identity
+        });
         columns.truncate(MOST_COLUMNS);
         let row = |sample: &Sample| {
             let frame = Frame::new(horn.ground).with_store(START, sample.store.clone());
@@ -85,9 +94,10 @@ impl Vocabulary {
         let rows: Vec<Vec<BigInt>> = samples.iter().map(row).collect();
         for (index, quantity) in columns.iter().enumerate() {
             let (least, most) = (rows.iter().map(|row| &row[index]).min(), rows.iter().map(|row| &row[index]).max());
-            let extremes = least
+            let extremes = [least, most]
                 .into_iter()
-                .chain(most.filter(|&most| *most <= SMALL.into()))
+                .flatten()
+                .filter(|&value| *value <= SMALL.into() && rows.len() > SMALL as usize / 4)
                 .filter_map(|value| value.to_string().parse().ok());
             vocabulary
                 .mined
@@ -164,8 +174,19 @@ impl Vocabulary {
         let subject = |term: Term| read_by(terms, term).map_or((None, term), |(component, _)| (Some(component), Term::ZERO));
         let subjects =
             |root: Term| terms.reachable([root], |term| !is_leaf(term)).into_iter().filter(|&term| is_leaf(term)).map(subject);
-        let wanted: FxHashSet<_> = subjects(occasion.conclusion).collect();
-        let is_near = |term: Term| subjects(point.frame.term(term)).any(|subject| wanted.contains(&subject));
+        // A failure that is certain on its path is about the last thing that the path decided.
+        let last = occasion.guards.iter().rev().copied().find(|&guard| terms.value(guard).is_none());
+        let focus = if terms.value(occasion.conclusion).is_some() { last.unwrap_or(Term::TRUE) } else { occasion.conclusion };
+        let wanted: FxHashSet<_> = subjects(focus).collect();
+        let shares_input = |&&guard: &&Term| subjects(guard).any(|subject| subject.0.is_none() && wanted.contains(&subject));
+        let linked: FxHashSet<_> = occasion.guards.iter().filter(shares_input).flat_map(|&guard| subjects(guard)).collect();
+        let distance = |term: Term| {
+            let own: Vec<_> = subjects(point.frame.term(term)).collect();
+            [(&wanted, 0), (&linked, cost::LINKED)]
+                .into_iter()
+                .find(|(set, _)| own.iter().any(|subject| set.contains(subject)))
+                .map_or(cost::REMOTE, |(_, cost)| cost)
+        };
 
         let hints = self.mined.hints.iter().map(|&(_, hint)| hint).chain(occasion.favourites.iter().copied());
         let mut stated: Vec<(Term, u32, bool)> = hints.map(|hint| (hint, cost::HINT, false)).collect();
@@ -183,7 +204,9 @@ impl Vocabulary {
         }
         if !only_hints {
             let mut borrowed = atoms_of(terms, occasion.guards.iter().copied().chain([occasion.conclusion]));
-            borrowed.retain(|&atom| size(terms, atom) <= LARGEST_BORROWED_ATOM && horn.is_in_scope(relation, atom));
+            borrowed.retain(|&atom| {
+                occasion.may_borrow && size(terms, atom) <= LARGEST_BORROWED_ATOM && horn.is_in_scope(relation, atom)
+            });
             let is_loop = horn.relations[relation].kind == Kind::Head;
             found.extend(borrowed.iter().map(|&atom| (atom, if is_loop { cost::PAIR } else { cost::BORROWED }, true)));
             let mut quantities = self.of_relation(horn, relation).to_vec();
@@ -204,14 +227,20 @@ impl Vocabulary {
                 }
             }
             quantities.retain(|quantity| point.value(quantity.word).is_some());
-            quantities.sort_by_cached_key(|quantity| !is_near(quantity.word));
+            quantities.sort_by_cached_key(|quantity| distance(quantity.word));
             found.extend(self.comparisons(horn, &quantities, point));
         }
         let mut seen = FxHashSet::default();
         let literal = |(term, cost, either_way): (Term, u32, bool)| {
             let holds = if point.value(term)?.is_zero() { term } else { either_way.then(|| terms.not(term))? };
             let is_new = terms.value(holds).is_none() && seen.insert(holds);
-            is_new.then(|| Literal { holds, cost: cost + if is_near(holds) { 0 } else { cost::REMOTE }, is_control: either_way })
+            let distance = is_new.then(|| distance(holds))?;
+            Some(Literal {
+                holds,
+                cost: cost + distance,
+                is_control: either_way,
+                is_near: distance < cost::REMOTE || cost == cost::HINT,
+            })
         };
         found.into_iter().filter_map(literal).collect()
     }
@@ -230,7 +259,10 @@ impl Vocabulary {
             }
         };
         let (mut cases, none) = (Vec::new(), BTreeSet::new());
-        for quantity in quantities {
+        let is_setting = |quantity: &Quantity| {
+            quantity.component.is_some_and(|id| matches!(horn.ground.system.components[id].role, Role::Setting { .. }))
+        };
+        for quantity in quantities.iter().filter(|quantity| !is_setting(quantity)) {
             let constants = quantity.component.and_then(|component| self.mined.constants.get(&component)).unwrap_or(&none);
             for &constant in [U256::ZERO].iter().chain(constants.iter().take(MOST_CONSTANTS)) {
                 let word = terms.constant(constant);
@@ -280,8 +312,7 @@ impl Vocabulary {
                     .for_each(|c| compare(&sum, &c.number, cost::SUM, true));
             }
         }
-        found.extend(cases);
-        found
+        [cases, found].concat()
     }
 }
 

@@ -14,9 +14,14 @@ use std::rc::Rc;
 pub(crate) struct Valuation {
     variables: FxHashMap<Term, U256>,
     applications: FxHashMap<(u32, SmallVec<[U256; 2]>), U256>,
+    /// Of a concrete run, in which everything has a value.
+    whole: Option<Model>,
 }
 
 impl Valuation {
+    pub fn whole(model: Model) -> Self {
+        Self { whole: Some(model), ..Self::default() }
+    }
     pub fn of(terms: &Terms, conditions: &[Term], model: &Model) -> Self {
         let mut valuation = Self::default();
         for term in terms.reachable(conditions.iter().copied(), |_| true) {
@@ -59,6 +64,9 @@ impl<'a> Point<'a> {
     fn evaluate(&self, term: Term) -> Option<U256> {
         if let Some(known) = self.terms.value(term).map(Some).or_else(|| self.memo.borrow().get(&term).copied()) {
             return known;
+        }
+        if let Some(model) = &self.valuation.whole {
+            return Some(model.value(self.terms, term));
         }
         let node = self.terms.node(term);
         let value = recurse(|| match (node.op, &node.args[..]) {

@@ -9,7 +9,7 @@ use crate::learn::{Language, Learner};
 use crate::mine::atoms_of;
 use crate::obligation::Lemma;
 use crate::system::{GoalId, MoveId};
-use crate::walk::Sample;
+use crate::walk::Walker;
 use indenture_solver::{Answer, Effort, Solver};
 use indenture_term::{Range, Term, U256};
 use rustc_hash::FxHashSet;
@@ -34,13 +34,13 @@ struct State {
 pub(crate) struct Refiner<'h, 'a> {
     pub horn: &'h Horn<'a>,
     pub solver: &'h Solver<'a>,
-    pub samples: &'h [Sample],
+
     pub effort: Effort,
     pub limit: u64,
 }
 
 impl<'a> Refiner<'_, 'a> {
-    pub fn prove(&self, goal: GoalId, name: &str) -> Refined {
+    pub fn prove(&self, goal: GoalId, name: &str, walker: &mut Walker<'a>) -> Refined {
         let (horn, terms) = (self.horn, self.horn.ground.terms);
         let own = horn.ground.system.hints.iter().filter(|(of, _)| *of == Some(goal)).map(|&(_, hint)| hint);
         let mut predicates: Vec<Term> =
@@ -54,7 +54,7 @@ impl<'a> Refiner<'_, 'a> {
                 }
                 Some(Err(path)) => path,
             };
-            let Some(lemmas) = self.rule_out(&path, self.samples).or_else(|| self.rule_out(&path, &[])) else {
+            let Some(lemmas) = self.rule_out(&path, Some(walker)).or_else(|| self.rule_out(&path, None)) else {
                 let steps = path.iter().map(|&index| &horn.clauses[index]).filter(|clause| clause.context == Context::Step);
                 return Refined::Suspect(steps.map(|clause| clause.mover).collect());
             };
@@ -156,7 +156,7 @@ impl<'a> Refiner<'_, 'a> {
     }
 
     /// The state after each clause of the path is a relation of its own.
-    fn rule_out(&self, path: &[usize], samples: &[Sample]) -> Option<Vec<Lemma>> {
+    fn rule_out(&self, path: &[usize], walker: Option<&mut Walker<'a>>) -> Option<Vec<Lemma>> {
         let horn = self.horn;
         let place = |(position, &index): (usize, &usize)| {
             let mut clause = horn.clauses[index].clone();
@@ -168,7 +168,8 @@ impl<'a> Refiner<'_, 'a> {
             clause
         };
         let linear = horn.with(vec![horn.relations[REACHED].clone(); path.len()], path.iter().enumerate().map(place).collect());
-        let mut learner = Learner::new(&linear, self.solver, Language { width: 2, sums: true, effort: self.effort }, samples);
+        let mut learner =
+            Learner::new(&linear, self.solver, Language { width: 2, sums: true, is_wide: true, effort: self.effort }, walker);
         Some(learner.prove(&[path.len() - 1], self.limit).ok()?.lemmas)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::frame::Frame;
 use crate::store::{Ground, Store};
-use crate::system::{Block, Change, END, End, GoalId, Loop, Move, MoveId, Purpose, START, Statement};
-use crate::trace::{Choice, Marked, Trail};
+use crate::system::{Block, Change, EARLIER, END, End, GoalId, Loop, Move, MoveId, Purpose, START, Statement};
+use crate::trace::{Choice, Marked, Place, Trail};
 use indenture_solver::Budget;
 use indenture_term::{Range, Term, U256, recurse};
 use rustc_hash::FxHashMap;
@@ -25,7 +25,7 @@ pub struct Reach {
     pub nesting: usize,
     /// Through one move.
     pub paths: usize,
-    /// Variables that have a usual value may take any.
+    /// Variables that have a usual value may take any, and the moves that serve proofs are taken too.
     pub exotic: bool,
 }
 
@@ -84,6 +84,7 @@ struct Way<'a> {
     trail: Trail<'a>,
     loops: Vec<Turn<'a>>,
     depth: usize,
+    is_start: bool,
 }
 
 #[derive(Clone)]
@@ -95,13 +96,16 @@ struct Turn<'a> {
     symbolic: usize,
 }
 
-pub(crate) fn searching(moves: &[Move]) -> impl Iterator<Item = MoveId> {
-    (0..moves.len()).filter(|&id| moves[id].purpose != Purpose::Proof)
+impl Reach {
+    pub(crate) fn moves(self, moves: &[Move]) -> impl Iterator<Item = MoveId> {
+        (0..moves.len()).filter(move |&id| self.exotic || moves[id].purpose != Purpose::Proof)
+    }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(ground: Ground<'a>, budget: &'a Budget, reach: Reach) -> Self {
-        let nested = searching(&ground.system.moves).filter(|&id| ground.system.moves[id].nests).collect();
+        let nested =
+            Reach { exotic: false, ..reach }.moves(&ground.system.moves).filter(|&id| ground.system.moves[id].nests).collect();
         Self { ground, budget, reach, names: Rc::default(), rigid: Rc::default(), nested }
     }
 
@@ -174,10 +178,22 @@ impl<'a> Runner<'a> {
     ) {
         let frame = frame.with_store(START, store);
         frame.terms(&mover.inputs);
-        let opening = mover.opening.iter().filter(|_| depth == 0).map(|&holds| frame.term(holds));
+        let opening = (if depth == 0 { &mover.opening } else { &mover.called_back }).iter().map(|&holds| frame.term(holds));
         let condition = self.ground.terms.all([condition].into_iter().chain(opening));
         results.ends = 0;
-        self.run(&mover.body, Way { frame, seen, condition, trail: Trail::new(id), loops: Vec::new(), depth }, results);
+        self.run(
+            &mover.body,
+            Way {
+                frame,
+                seen,
+                condition,
+                trail: Trail::new(id),
+                loops: Vec::new(),
+                depth,
+                is_start: self.ground.system.starts.iter().any(|start| std::ptr::eq(start, mover)),
+            },
+            results,
+        );
     }
 
     fn run(&self, block: &'a Block, mut way: Way<'a>, results: &mut Results<'a>) {
@@ -241,6 +257,10 @@ impl<'a> Runner<'a> {
         if let Some(((epoch, _), store)) = repeated.state.as_ref().zip(store) {
             way.frame = way.frame.with_store(*epoch, store);
         }
+        way.trail.mark(Marked::Visit(
+            Place::Head { is_start: way.is_start, mover: way.trail.mover, id: repeated.id },
+            way.frame.clone(),
+        ));
         recurse(|| self.run(&repeated.body, way, results));
     }
 
@@ -261,8 +281,9 @@ impl<'a> Runner<'a> {
                     trail: way.trail.clone(),
                 }));
             }
-            Statement::Yield { change, epoch, .. } => {
-                let mut store = way.frame.changed(change);
+            Statement::Yield { site, change, epoch } => {
+                let before = way.frame.changed(change);
+                let mut store = before.clone();
                 let count = if way.depth < self.reach.nesting { self.reach.callbacks } else { 0 };
                 for _ in 0..if epoch.is_some() { count } else { count.min(1) } {
                     let outcomes = self.call_back(&store, way, results);
@@ -273,6 +294,10 @@ impl<'a> Runner<'a> {
                     }
                 }
                 if let &Some(epoch) = epoch {
+                    way.trail.mark(Marked::Visit(
+                        Place::During(Some(*site)),
+                        way.frame.with_store(EARLIER, before).with_store(START, store.clone()),
+                    ));
                     way.frame = way.frame.with_store(epoch, store);
                 }
             }

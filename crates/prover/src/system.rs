@@ -173,6 +173,8 @@ pub struct Move {
     pub inputs: Vec<Term>,
     /// Assumed first when it is a step of its own.
     pub opening: Vec<Term>,
+    /// Assumed first when it is a call back.
+    pub called_back: Vec<Term>,
     pub body: Block,
     /// It can also happen as a call back.
     pub nests: bool,

@@ -28,7 +28,7 @@ pub enum Happening {
 /// A step whose values await a model.
 #[derive(Clone)]
 pub(crate) struct Trail<'a> {
-    mover: MoveId,
+    pub mover: MoveId,
     last: Option<Rc<Mark<'a>>>,
 }
 
@@ -40,6 +40,27 @@ struct Mark<'a> {
 pub(crate) enum Marked<'a> {
     Note(u32, &'a [Term], Frame<'a>),
     CallBack(Choice<'a>),
+    /// The frame gives the symbols of that place's relation their values.
+    Visit(Place, Frame<'a>),
+}
+
+/// Where in a run a relation holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Between,
+    /// At that call out, or at any.
+    During(Option<u32>),
+    Head {
+        is_start: bool,
+        mover: MoveId,
+        id: u32,
+    },
+}
+
+impl Place {
+    pub fn covers(self, visited: Place) -> bool {
+        self == visited || self == Place::During(None) && matches!(visited, Place::During(_))
+    }
 }
 
 /// The trail that the selector picks, if any.
@@ -58,6 +79,12 @@ impl<'a> Trail<'a> {
         self.last = Some(Rc::new(Mark { what, before: self.last.take() }));
     }
 
+    /// The latest first.
+    pub fn visits(&self) -> impl Iterator<Item = (Place, &Frame<'a>)> {
+        let marks = std::iter::successors(self.last.as_deref(), |mark| mark.before.as_deref());
+        marks.filter_map(|mark| if let Marked::Visit(place, frame) = &mark.what { Some((*place, frame)) } else { None })
+    }
+
     pub fn step(&self, terms: &Terms, model: &Model) -> Step {
         let marks = std::iter::successors(self.last.as_deref(), |mark| mark.before.as_deref());
         let happening = |mark: &Mark| match &mark.what {
@@ -66,6 +93,7 @@ impl<'a> Trail<'a> {
                 values: values.iter().map(|&value| model.value(terms, frame.term(value))).collect(),
             }),
             Marked::CallBack(choice) => choice.step(terms, model).map(Happening::CallBack),
+            Marked::Visit(..) => None,
         };
         let mut happenings: Vec<Happening> = marks.filter_map(happening).collect();
         happenings.reverse();

@@ -9,9 +9,9 @@ contract Auction {
         uint96 amount;
     }
 
-    address immutable host = msg.sender;
+    address public immutable host = msg.sender;
     uint256 immutable deadline = block.timestamp + 3 days;
-    uint256 immutable firstBlock = block.number;
+    uint256 public immutable firstBlock = block.number;
     Phase phase;
     Bid best;
     uint256 tips;

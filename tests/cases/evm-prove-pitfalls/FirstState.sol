@@ -2,8 +2,8 @@
 pragma solidity ^0.8.24;
 
 contract FirstState {
-    uint256 immutable floor;
-    address immutable founder = msg.sender;
+    uint256 public immutable floor;
+    address public immutable founder = msg.sender;
     uint256 constant STEP = 2;
     uint256 value;
 

@@ -99,3 +99,12 @@ pub struct Arithmetic {
     pub signed: bool,
     pub bits: u16,
 }
+
+impl Contract {
+    /// Unless the ABI says otherwise.
+    pub fn is_payable(&self, selector: u32) -> bool {
+        let mut functions = self.abi.iter().flat_map(JsonAbi::functions);
+        let function = functions.find(|function| function.selector() == selector.to_be_bytes());
+        function.is_none_or(|function| function.state_mutability == alloy_json_abi::StateMutability::Payable)
+    }
+}

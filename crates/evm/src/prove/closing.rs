@@ -83,7 +83,7 @@ impl Closer<'_, '_> {
             }
             let value = symbols.known(Meaning::Value).unwrap_or(Term::ZERO);
             let step = Happened { is_first: true, caller, value, called: None, effects: Some(effects(machine, ending)) };
-            let mut closing = self.closing(step, machine, &cx)?;
+            let mut closing = self.closing(step, machine, &cx, Term::TRUE)?;
             let outside = self.arena.members.keys().map(|&address| Statement::Assume(terms.ne(caller, cx.address(address))));
             closing.statements.splice(0..0, outside);
             Ok::<_, String>(finish_start(before, self.arena, machine, dropped, closing))
@@ -92,6 +92,7 @@ impl Closer<'_, '_> {
             name: "the deployment".into(),
             inputs: start.inputs.clone(),
             opening: Vec::new(),
+            called_back: Vec::new(),
             body,
             nests: false,
             purpose: start.purpose,
@@ -112,7 +113,7 @@ impl Closer<'_, '_> {
                 self.arena,
                 machine,
                 ending,
-                self.closing(happened(Some(effects(machine, ending))), machine, &cx)?,
+                self.closing(happened(Some(effects(machine, ending))), machine, &cx, explored.well_formed)?,
             ))
         })?;
         let Explored { name, inputs, purpose, .. } = explored;
@@ -120,6 +121,7 @@ impl Closer<'_, '_> {
             name: name.clone(),
             inputs: inputs.clone(),
             opening: self.opening(happened(None)),
+            called_back: Vec::new(),
             body,
             nests,
             purpose: *purpose,
@@ -137,7 +139,7 @@ impl Closer<'_, '_> {
         early.filter(|&holds| !terms.subterms([holds]).into_iter().any(is_late)).collect()
     }
 
-    fn closing(&self, step: Happened, machine: &Machine, cx: &Context) -> Result<Closing, String> {
+    fn closing(&self, step: Happened, machine: &Machine, cx: &Context, well_formed: Term) -> Result<Closing, String> {
         let (succeeded, is_call) = (step.effects.as_ref().is_some_and(|effects| effects.succeeded), step.called.is_some());
         let (workshop, moment) = (self.arena.workshop, Symbolic::new(self.arena, &self.answers, Some(step), Some((machine, cx))));
         let (terms, reader) = (workshop.terms, Reader { terms: workshop.terms, roster: self.roster, moment: &moment });
@@ -162,7 +164,10 @@ impl Closer<'_, '_> {
                     message: "this reads a slot that may be any variable's".into(),
                 }));
             }
-            checks.push((Aim::Property(index), judgement.holds));
+            checks.push((
+                Aim::Property(index),
+                if succeeded { judgement.holds } else { terms.implies(well_formed, judgement.holds) },
+            ));
             workshop.premises.borrow_mut().extend(judgement.premise.map(|_| index));
             checks.extend(judgement.premise.map(|premise| (Aim::Premise(index), terms.not(premise))));
             for judgement in property

@@ -112,13 +112,24 @@ impl<'a> Bench<'a> {
                     None,
                 );
                 machine.frame.data = data.clone();
-                explorer.explore(machine).after([Tag::call(&cx, caller, self.plan.address, Term::ZERO, &known, data.len)])
+                explorer
+                    .explore(machine)
+                    .after([Tag::call(&cx, caller, self.plan.address, Term::ZERO, &known, data.len)])
+                    .after(form.usual_layout(&cx, data.len))
             });
             let Ok(body) = tree.close(&mut |_, ending| {
                 Ok::<_, Infallible>(Block { statements: self.verdict(test, ending), end: End::Fork(Vec::new()) })
             });
             let inputs = [self.start.inputs.clone(), calldata::inputs(&cx, &data, &[])].concat();
-            Move { name: test.name.clone(), inputs, opening: Vec::new(), body, nests: false, purpose: form.purpose }
+            Move {
+                name: test.name.clone(),
+                inputs,
+                opening: Vec::new(),
+                called_back: Vec::new(),
+                body,
+                nests: false,
+                purpose: form.purpose,
+            }
         };
         calldata::forms(&cx, &test.types(), false).into_iter().map(start).collect()
     }
@@ -140,6 +151,7 @@ impl<'a> Bench<'a> {
                 name: step.name.clone(),
                 inputs: step.inputs.clone(),
                 opening: Vec::new(),
+                called_back: Vec::new(),
                 body,
                 nests: false,
                 purpose: step.purpose,
@@ -158,6 +170,7 @@ impl<'a> Bench<'a> {
             name: "setUp()".into(),
             inputs: self.start.inputs.clone(),
             opening: Vec::new(),
+            called_back: Vec::new(),
             body,
             nests: false,
             purpose: self.start.purpose,

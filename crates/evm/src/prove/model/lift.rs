@@ -66,7 +66,8 @@ impl Draft {
         let others = all().flat_map(|mover| mover.opening.iter().copied()).chain(self.hints.iter().map(|&(_, hint)| hint));
         let used = terms.subterms(blocks.iter().flat_map(|block| terms_of(block)).chain(keys).chain(others));
         let is_outside = |&term: &Term| {
-            Function::of(terms, term).is_some_and(|function| [Function::PURSE, Function::CODE_LEN].contains(&function))
+            Function::of(terms, term)
+                .is_some_and(|function| [Function::PURSE, Function::CODE_LEN, Function::DATA].contains(&function))
         };
         // Terms come after their parts, so one pass finds all that mention an outside account.
         let mut outside = FxHashSet::default();
@@ -154,7 +155,14 @@ impl Lifter<'_, '_> {
 
     fn mover(&self, mover: &Move) -> Move {
         let opening = mover.opening.iter().map(|&holds| self.term(holds)).collect();
-        Move { name: mover.name.clone(), inputs: mover.inputs.clone(), opening, body: self.block(&mover.body), ..*mover }
+        Move {
+            name: mover.name.clone(),
+            inputs: mover.inputs.clone(),
+            opening,
+            called_back: Vec::new(),
+            body: self.block(&mover.body),
+            ..*mover
+        }
     }
 
     fn block(&self, block: &Block) -> Block {
@@ -220,12 +228,13 @@ impl Lifter<'_, '_> {
             let tag = match Function::of(terms, part) {
                 Some(Function::PURSE) => Tag::Purse,
                 Some(Function::CODE_LEN) => Tag::CodeLen,
+                Some(Function::DATA) => Tag::Datum,
                 _ => continue,
             };
             let args = terms.node(part).args;
             let is_first = [&workshop.start_symbols, &workshop.move_symbols]
                 .iter()
-                .any(|symbols| symbols.known(Meaning::Tag(0)) == Some(args[0]));
+                .any(|symbols| symbols.known(Meaning::Tag(if tag == Tag::Datum { u32::MAX } else { 0 })) == Some(args[0]));
             statements.push(tag.note([self.term(args[1]), self.term(part), terms.number(is_first.into())]));
         }
     }

@@ -44,6 +44,8 @@ pub struct Explored {
     pub caller: Term,
     pub value: Term,
     pub called: Option<Called>,
+    /// The call is as the ABI has it, as far as its head shows. Only such a call must succeed.
+    pub well_formed: Term,
     pub paths: u64,
     accessed: FxHashSet<Cell>,
     written: FxHashSet<(Cell, Term)>,
@@ -57,6 +59,10 @@ impl Arena<'_> {
     pub fn signatures(&self, address: Address) -> Vec<Signature> {
         let member = &self.members[&address];
         signatures(member.contract.and_then(|contract| contract.abi.as_ref()), &member.code.plain)
+    }
+
+    fn is_payable(&self, target: Address, selector: u32) -> bool {
+        self.members[&target].contract.is_none_or(|contract| contract.is_payable(selector))
     }
 
     /// Every way of calling the contract.
@@ -147,6 +153,11 @@ impl Arena<'_> {
         let mut notes = vec![Tag::Block.note(Setting::ALL.map(|setting| self.workshop.input(setting)))];
         notes.extend(admit_sender(&cx, &mut machine, caller, value, self.contracts().into_iter()));
         excluded.into_iter().chain([senders(caller)]).for_each(|condition| _ = machine.assume(&cx, condition));
+        let is_free = matches!(action, Action::Call { signature, .. } if !self.is_payable(target, signature.selector));
+        let is_whole =
+            if let Some(Door::Function(_)) = door { terms.le(terms.number(known.len()), data.len) } else { Term::TRUE };
+        let well_formed = terms.all([form.is_clean, is_whole, if is_free { terms.not(value) } else { Term::TRUE }]);
+        notes.extend(form.usual_layout(&cx, data.len));
         let (inputs, purpose) = (calldata::inputs(&cx, &data, &[caller, amount]), form.purpose);
         let tree = if door.is_some() {
             notes.push(Tag::call(&cx, caller, target, value, &known, data.len));
@@ -168,6 +179,6 @@ impl Arena<'_> {
         };
         let called = door.map(|door| Called { target, door, data: Bytes::clone(&known) });
         let Explorer { accessed, written, paths, .. } = explorer;
-        Explored { name, purpose, inputs, tree: tree.after(notes), caller, value, called, paths, accessed, written }
+        Explored { name, purpose, inputs, tree: tree.after(notes), caller, value, called, well_formed, paths, accessed, written }
     }
 }

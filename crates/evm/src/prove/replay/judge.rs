@@ -130,6 +130,7 @@ impl<'c> Case<'c> {
             if done > 0 || is_deployed {
                 let called = called(roster, step).filter(|_| done > 0);
                 let happened = happened(&terms, step, called.as_ref(), &performed, done == 0);
+                (performed.succeeded || !matches!(claim, Claim::Property(_)) || is_well_formed(roster, step)).then_some(())?;
                 let (chain_id, chosen) = (scenario.chain_id, Default::default());
                 let moment = Concrete {
                     terms: &terms,
@@ -239,6 +240,28 @@ fn called(roster: &Roster, step: &Step) -> Option<Called> {
         false => Door::Fallback,
     };
     Some(Called { target: party.address, door, data: Bytes::constant(data).part(0, data.len().max(4 + 32 * 128)) })
+}
+
+/// Only a call that is as the ABI has it must succeed.
+fn is_well_formed(roster: &Roster, step: &Step) -> bool {
+    let (data, selector) = (&step.call.data, Call::selector_of(&step.call.data));
+    let Some(party) = roster.parties.iter().find(|party| party.address == step.call.target) else { return true };
+    let Some(signature) = party.signatures.iter().find(|signature| signature.selector == selector) else { return true };
+    let (arguments, types) = (data.get(4..).unwrap_or_default(), alloy_dyn_abi::DynSolType::Tuple(signature.types()));
+    let fits = |kind: &alloy_dyn_abi::DynSolType, word: &[u8]| match *kind {
+        alloy_dyn_abi::DynSolType::Uint(bits) => U256::from_be_slice(word).bit_len() <= bits,
+        alloy_dyn_abi::DynSolType::Int(bits) => {
+            alloy_primitives::I256::from_raw(U256::from_be_slice(word)).bits() as usize <= bits
+        }
+        alloy_dyn_abi::DynSolType::FixedBytes(len) => word[len..].iter().all(|&byte| byte == 0),
+        _ => true,
+    };
+    let is_canonical = types.abi_decode_params(arguments).is_ok_and(|values| arguments.starts_with(&values.abi_encode_params()));
+    let is_clean = signature.types().iter().zip(arguments.chunks_exact(32)).all(|(kind, word)| fits(kind, word));
+    data.len() >= 4
+        && is_canonical
+        && is_clean
+        && (step.call.value.is_zero() || party.contract.is_none_or(|contract| contract.is_payable(selector)))
 }
 
 fn happened<'h>(terms: &Terms, step: &Step, called: Option<&'h Called>, performed: &Performed, is_first: bool) -> Happened<'h> {

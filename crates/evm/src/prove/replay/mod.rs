@@ -32,6 +32,8 @@ pub enum Tag {
     /// These two: the account, the value, and whether that is at the start of the step.
     Purse,
     CodeLen,
+    /// An offset, the word there, and whether that is in the call's own data.
+    Datum,
     /// The words of the answer.
     Pick,
     /// A variable of the specification, by its place among those noted, and its value.
@@ -39,7 +41,7 @@ pub enum Tag {
 }
 
 impl Tag {
-    const ALL: [Tag; 10] = [
+    const ALL: [Tag; 11] = [
         Tag::Block,
         Tag::Deploy,
         Tag::Call,
@@ -48,6 +50,7 @@ impl Tag {
         Tag::Gift,
         Tag::Purse,
         Tag::CodeLen,
+        Tag::Datum,
         Tag::Pick,
         Tag::Value,
     ];

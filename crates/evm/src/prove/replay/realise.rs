@@ -9,7 +9,7 @@ use alloy_primitives::{Address, U256};
 use indenture_prover::{Happening, Trace};
 
 /// Data that a model makes longer than this is cut off. The replay then shows whether that mattered.
-const LONGEST_DATA: usize = 8192;
+const LONGEST_DATA: usize = 1 << 16;
 const LONGEST_CODE: u32 = 24_576;
 
 struct Realiser<'r> {
@@ -158,6 +158,16 @@ impl Realiser<'_> {
                 }
                 (Tag::CodeLen, &[account, len, _]) => {
                     _ = script.code_lens.insert(cast::address(account), len.saturating_to::<u32>().min(LONGEST_CODE))
+                }
+                (Tag::Datum, &[offset, word, U256::ONE]) => {
+                    if let Some((_, call)) = calls.last_mut() {
+                        let mut data = call.data.to_vec();
+                        data.iter_mut()
+                            .skip(offset.saturating_to())
+                            .zip(word.to_be_bytes::<32>())
+                            .for_each(|(place, byte)| *place = byte);
+                        call.data = data.into();
+                    }
                 }
                 (Tag::Pick, words) => script.picks.push(bytes(words, U256::from(32 * words.len())).into()),
                 (Tag::Value, &[index, value]) => {
