@@ -6,9 +6,9 @@ use crate::schedule::Mishap;
 use crate::selection::Selection;
 use crate::{ChainState, Request};
 use indenture_evm::input::{AllocState, Bundle, Chain, Contract, Layout, RpcChain, implementation};
-use indenture_evm::{Subject, proof_subjects, symbolic_tests};
+use indenture_evm::{Subject, proof_subjects, stand_ins, symbolic_tests};
 use indenture_report::SubjectResult;
-use indenture_solidity::{LoadOptions, Loaded, is_auxiliary, read_layout};
+use indenture_solidity::{LoadError, LoadOptions, Loaded, compile_text, is_auxiliary, read_layout};
 use indenture_toolchain::Toolchain;
 use std::collections::HashSet;
 use std::error::Error;
@@ -84,8 +84,15 @@ impl Planner {
         if self.request.setup.is_some() {
             bundles.iter_mut().for_each(|bundle| mark_by_place(bundle, path));
         }
+        let stand_ins = match self.stand_ins(deadline) {
+            Ok(stand_ins) => stand_ins,
+            Err(error) => {
+                plan.failures.push(load_failure(path, &error));
+                return plan;
+            }
+        };
         for bundle in bundles {
-            match self.tasks(bundle, path) {
+            match self.tasks(bundle, &stand_ins, path) {
                 Ok(tasks) => plan.tasks.extend(tasks),
                 Err(error) => plan.failures.push(SubjectResult::failed(&path.display().to_string(), "", error)),
             }
@@ -95,6 +102,13 @@ impl Planner {
         let own: Vec<String> = plan.tasks.iter().filter(|task| is_own(task)).map(|task| task.name.clone()).collect();
         plan.tasks.retain(|task| is_own(task) || !own.contains(&task.name));
         plan
+    }
+
+    /// The contracts that the specifications' summaries stand for.
+    fn stand_ins(&self, deadline: Option<Instant>) -> Result<Bundle, LoadError> {
+        stand_ins(self.job.specs()).into_iter().try_fold(Bundle::default(), |all, (name, text)| {
+            Ok(append(all, compile_text(&format!("{name}.sol"), text, deadline, &self.toolchain)?))
+        })
     }
 
     /// The contracts that the filters let through.
@@ -113,14 +127,15 @@ impl Planner {
         candidates
     }
 
-    fn tasks(&self, mut bundle: Bundle, input: &Path) -> Result<Vec<Task>, String> {
+    fn tasks(&self, mut bundle: Bundle, stand_ins: &Bundle, input: &Path) -> Result<Vec<Task>, String> {
         let candidates = self.candidates(&bundle, input);
         match (&self.layout, &candidates[..]) {
             (None, _) | (_, []) => {}
             (Some(layout), &[only]) => bundle.contracts[only].layout = Some(layout.clone()),
             (Some(_), _) => return Err("--layout describes one contract; pick it with --contract NAME".into()),
         }
-        let bundle = &Arc::new(bundle);
+        // They join once the candidates are picked, so that no filter makes one a subject.
+        let bundle = &Arc::new(append(bundle, stand_ins.clone()));
         let subjects = match &self.job {
             _ if candidates.is_empty() => Vec::new(),
             _ if self.request.setup.is_some() => candidates.into_iter().map(Subject::Fixture).collect(),
@@ -158,12 +173,16 @@ impl Planner {
         };
         let loaded = indenture_solidity::load(path, &options, &self.toolchain);
         let loaded = loaded.unwrap_or_else(|error| Loaded { bundles: Vec::new(), failures: vec![error] });
-        let input = path.display().to_string();
-        failures.extend(loaded.failures.iter().map(|error| match error.is_timeout() {
-            true => SubjectResult { input: input.clone(), ..Mishap::Overran.during("compiling") },
-            false => SubjectResult::failed(&input, "", error.to_string()),
-        }));
+        failures.extend(loaded.failures.iter().map(|error| load_failure(path, error)));
         loaded.bundles
+    }
+}
+
+fn load_failure(path: &Path, error: &LoadError) -> SubjectResult {
+    let input = path.display().to_string();
+    match error.is_timeout() {
+        true => SubjectResult { input, ..Mishap::Overran.during("compiling") },
+        false => SubjectResult::failed(&input, "", error.to_string()),
     }
 }
 

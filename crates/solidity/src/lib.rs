@@ -10,6 +10,7 @@ mod layout;
 mod output;
 mod project;
 mod source;
+mod text;
 
 use std::path::Path;
 use std::time::Instant;
@@ -20,6 +21,7 @@ use indenture_toolchain::Toolchain;
 pub use error::{LoadError, Place};
 pub use layout::read_layout;
 pub use project::{is_auxiliary, is_project};
+pub use text::compile_text;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {

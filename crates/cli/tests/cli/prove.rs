@@ -63,3 +63,14 @@ fn the_configuration_names_specifications_within_its_folder() {
     workspace.write("code/indenture.toml", "spec = ['erc20', '../other.spec']");
     workspace.run("prove code/Shop.sol").is_refused_for("`spec` must be a path within this file's folder");
 }
+
+#[test]
+fn a_summarys_stand_in_runs_on_old_forks_and_is_no_subject() {
+    let safe = "pragma solidity ^0.4.24;\ncontract Safe { address token; constructor(address kept) public { token = kept; } }";
+    let spec = "summary this.token is erc20;\nproperty empty { always(this.token == 0 || this.token.balanceOf(this) == 0); }";
+    let workspace = Workspace::with(&[("Safe.sol", safe), ("Safe.spec", spec)]);
+    let run = workspace.run("prove Safe.sol --spec Safe.spec --fork byzantium --format json");
+    assert_eq!(run.each("subject"), ["Safe"]);
+    assert!(run.code == 1 && run.gather("properties")[0]["verdict"] == "violated", "{}", run.stdout);
+    workspace.run("prove Safe.sol --spec Safe.spec --contract StandardToken").is_refused_for("named `StandardToken`");
+}
