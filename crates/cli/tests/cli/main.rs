@@ -5,7 +5,10 @@ mod bad_input;
 mod cases;
 mod chain;
 mod config;
+mod differential;
 mod emit;
+mod engines;
+mod evidence;
 mod fixture;
 mod forge;
 mod graph;
@@ -15,6 +18,7 @@ mod reports;
 mod rules;
 #[path = "../../../report/tests/report/schema.rs"]
 mod schema;
+mod spec_files;
 mod subjects;
 mod symbolic_tests;
 mod workspace;

@@ -116,9 +116,15 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_refused_for(&self, cause: &str) {
+    pub fn ends_with(&self, code: i32, phrases: &[&str]) {
         let said = format!("{}{}", self.stdout, self.stderr);
-        assert!(self.code == 2 && said.contains(cause), "wanted exit 2 and {cause:?}, got exit {} and:\n{said}", self.code);
+        let is_right = self.code == code && phrases.iter().all(|phrase| said.contains(phrase));
+        assert!(is_right, "wanted exit {code} and {phrases:?}, got exit {} and:\n{said}", self.code);
+    }
+
+    #[track_caller]
+    pub fn is_refused_for(&self, cause: &str) {
+        self.ends_with(2, &[cause]);
     }
 }
 
