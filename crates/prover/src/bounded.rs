@@ -13,6 +13,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Up to this many ways to fail are asked about one by one. Each is then an easier question, and a replay that fails hides no other.
 const MOST_ASKED_APART: usize = 6;
 
+/// Of one step. More than this would make every later question too large to answer.
+const MOST_OUTCOMES: usize = 1500;
+
 pub(crate) struct Unrolling<'a> {
     solver: &'a Solver<'a>,
     runner: Runner<'a>,
@@ -67,6 +70,11 @@ impl<'a> Unrolling<'a> {
                 }
             }
         }
+        if self.solver.budget.check().is_err() || results.outcomes.len() > MOST_OUTCOMES {
+            self.is_partial = true;
+            results.outcomes.sort_by_key(|outcome| outcome.condition);
+            results.outcomes.truncate(if self.solver.budget.check().is_ok() { MOST_OUTCOMES } else { 0 });
+        }
         let is_start = self.state.is_none();
         let before = self.state.take().unwrap_or_else(|| Store::zero(ground));
         if !is_start {
@@ -92,6 +100,7 @@ impl<'a> Unrolling<'a> {
             .enumerate()
             .map(|(index, failure)| terms.implies(terms.eq(selector, terms.number(index)), failure.condition));
         let conditions: Vec<Term> = self.required.iter().copied().chain(fails).collect();
+        self.solver.budget.spend(20 * terms.reachable(conditions.iter().copied(), |_| true).len() as u64);
         match self.solver.solve(&conditions, effort) {
             Answer::Unsat => return true,
             Answer::Sat(model) if listener.wants(goal) => {

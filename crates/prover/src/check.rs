@@ -36,10 +36,9 @@ pub(crate) fn check(horn: &Horn, solver: &Solver, effort: Effort, goal: GoalId, 
     if let Some(lemma) = lemmas.iter().find(|lemma| !horn.is_in_scope(lemma.relation, lemma.holds)) {
         return Err(format!("a lemma {} speaks of something that isn't fixed there", horn.relations[lemma.relation].name));
     }
-    let refute = |conditions: &[Term], what: &dyn Fn() -> String| match solver.solve(conditions, effort) {
-        Answer::Unsat => Ok(()),
-        Answer::Unknown(_) => Err(format!("the solver couldn't confirm {}", what())),
-        Answer::Sat(_) | Answer::NeedsPreimage(_) => Err(format!("the lemmas don't imply {}", what())),
+    let objection = |answer: Answer, what: String| match answer {
+        Answer::Unknown(_) => format!("the solver couldn't confirm {what}"),
+        _ => format!("the lemmas don't imply {what}"),
     };
     let targets = horn.targets(goal);
     for (index, clause) in horn.clauses.iter().enumerate() {
@@ -54,14 +53,14 @@ pub(crate) fn check(horn: &Horn, solver: &Solver, effort: Effort, goal: GoalId, 
                 let claim = lemma.map_or("the property".to_owned(), |lemma| format!("`{}`", horn.show(lemma.holds)));
                 format!("{claim} in {}", horn.mover(clause))
             };
-            if !clause.keeps(lemma, conclusion) {
-                refute(&horn.obligation(clause, conclusion, lemmas, *sums).conditions, &what)?;
-            }
+            horn.discharge(solver, effort, clause, conclusion, lemmas, *sums).map_err(|(answer, _)| objection(answer, what()))?;
         }
     }
-    if *depth > 0 {
-        let what = || format!("the property by induction over {depth} steps");
-        horn.induction(goal, *depth, lemmas).iter().try_for_each(|question| refute(question, &what))?;
+    for question in if *depth > 0 { horn.induction(goal, *depth, lemmas) } else { Vec::new() } {
+        match solver.solve(&question, effort) {
+            Answer::Unsat => {}
+            answer => return Err(objection(answer, format!("the property by induction over {depth} steps"))),
+        }
     }
     Ok(Proof(argument))
 }

@@ -5,6 +5,7 @@ use crate::certificate::Certificate;
 use crate::check::{Argument, check};
 use crate::horn::{Horn, KEYS, REACHED};
 use crate::learn::{Language, Learner, Stuck};
+use crate::literals::cost::{LINKED, REMOTE};
 use crate::obligation::Lemma;
 use crate::refine::{Refined, Refiner};
 use crate::run::Reach;
@@ -61,19 +62,17 @@ impl<'a, W> Campaign<'a, '_, W> {
         let horn = Horn::new(self.ground, self.keys, false);
         tracing::debug!("{} clauses over {} relations", horn.clauses.len(), horn.relations.len());
         let has_moves = !self.ground.system.moves.is_empty();
-        let language = |width: usize, sums: bool, effort: Effort| Language { width, sums, is_wide: false, effort };
-        let wide = |width: usize, sums: bool, effort: Effort| Language { width, sums, is_wide: true, effort };
+        let language = |width: usize, sums: bool, effort: Effort| Language { width, sums, distance: LINKED, effort };
+        let wide = |width: usize, sums: bool, effort: Effort| Language { width, sums, distance: REMOTE, effort };
         let mut near = Unrolling::new(self.ground, self.solver, NEAR);
         self.walk(if has_moves { SECOND / 200 } else { 1 });
         self.learn(&horn, Engine::Induction, language(0, false, QUICK), SECOND);
         self.walk(if has_moves { SECOND / 40 } else { SECOND / 400 });
         self.search(&mut near, NEAR, 1, QUICK, SECOND / 2);
-        self.learn(&horn, Engine::Learn, language(2, false, QUICK), SECOND / 2);
+        self.learn(&horn, Engine::Learn, Language { distance: 0, ..language(2, false, QUICK) }, SECOND / 2);
         self.walk(if has_moves { SECOND / 8 } else { SECOND / 100 });
         let has_totals = !self.ground.system.totals.is_empty();
-        if has_totals {
-            self.learn(&horn, Engine::Learn, language(2, true, QUICK), SECOND);
-        }
+        self.learn(&horn, Engine::Learn, language(2, has_totals, QUICK), SECOND);
         self.search(&mut near, NEAR, self.options.depth.min(3), QUICK, SECOND);
         self.learn(&horn, Engine::Learn, wide(2, has_totals, QUICK), SECOND);
         self.walk(SECOND / 2);
@@ -82,7 +81,7 @@ impl<'a, W> Campaign<'a, '_, W> {
         self.induct(&horn, SECOND);
         self.spacer(&horn, 2 * SECOND);
         self.refine(&horn, 3 * SECOND);
-        if self.goes_on() && horn.has_call_outs() {
+        if self.goes_on() && horn.has_call_outs() && self.uses(Engine::Learn) {
             let apart = Horn::new(self.ground, self.keys, true);
             self.trusted.retain(|lemma| lemma.relation == REACHED);
             self.learn(&apart, Engine::Learn, language(2, has_totals, PATIENT), 3 * SECOND);
@@ -122,6 +121,7 @@ impl<'a, W> Campaign<'a, '_, W> {
     }
 
     fn search(&mut self, unrolling: &mut Unrolling<'a>, reach: Reach, depth: usize, effort: Effort, work: u64) {
+        let effort = if self.options.effort > 1 { PATIENT.max(effort) } else { effort };
         let (limit, system, _span) = (self.limit(work), self.ground.system, tracing::debug_span!("search").entered());
         let depth = if system.moves.is_empty() { 0 } else { depth };
         while self.uses(Engine::Search) && unrolling.depth().is_none_or(|done| done < depth) && self.solver.budget.spent() < limit
@@ -148,9 +148,9 @@ impl<'a, W> Campaign<'a, '_, W> {
         let mut walker = std::mem::replace(&mut self.walker, Walker::new(self.ground, self.solver));
         let mut learner = Learner::new(horn, self.solver, language, (language.width > 0).then_some(&mut walker));
         learner.trusted.clone_from(&self.trusted);
-        for &goal in goals {
+        for &goal in goals.iter().take_while(|_| self.solver.budget.check().is_ok()) {
             let _span =
-                tracing::debug_span!("learn", goal = self.ledger.name(goal), language.width, language.sums, language.is_wide)
+                tracing::debug_span!("learn", goal = self.ledger.name(goal), language.width, language.sums, language.distance)
                     .entered();
             match learner.prove(&horn.targets(goal), self.limit(work)) {
                 Ok(argument) => self.submit(horn, goal, engine, argument),
@@ -194,10 +194,10 @@ impl<'a, W> Campaign<'a, '_, W> {
         for goal in self.ledger.open() {
             let (inductive, others): (Vec<usize>, Vec<usize>) =
                 horn.targets(goal).into_iter().partition(|&index| horn.is_inductive_target(&horn.clauses[index], goal));
-            if inductive.is_empty() || !self.uses(Engine::KInduction) {
+            if inductive.is_empty() || !horn.is_small() || !self.uses(Engine::KInduction) {
                 continue;
             }
-            let (limit, language) = (self.limit(work), Language { width: 2, sums: true, is_wide: true, effort: QUICK });
+            let (limit, language) = (self.limit(work), Language { width: 2, sums: true, distance: REMOTE, effort: QUICK });
             let Ok(mut argument) = Learner::new(horn, self.solver, language, Some(&mut self.walker)).prove(&others, limit) else {
                 continue;
             };
@@ -250,7 +250,7 @@ impl<'a, W> Campaign<'a, '_, W> {
             let steps = work.saturating_mul(self.options.effort.into());
             let Some(lemmas) = horn.ask_spacer(self.solver, &horn.targets(goal), &self.trusted, steps) else { continue };
             let mut learner =
-                Learner::new(horn, self.solver, Language { width: 0, sums: true, is_wide: true, effort: PATIENT }, None);
+                Learner::new(horn, self.solver, Language { width: 0, sums: true, distance: REMOTE, effort: PATIENT }, None);
             learner.trusted = [lemmas, self.trusted.clone()].concat();
             if let Ok(argument) = learner.prove(&horn.targets(goal), self.limit(work)) {
                 self.submit(horn, goal, Engine::Spacer, argument);

@@ -218,7 +218,11 @@ impl<'a> Horn<'a> {
             _ => None,
         });
         let (frame, seen) = (identity.with_store(START, store), settings.chain(mover.inputs.iter().copied()).collect());
-        let opening = frame.terms(if context == Context::Step { &mover.opening } else { &mover.called_back });
+        let opening = frame.terms(match context {
+            Context::Start => &[],
+            Context::Step => &mover.opening,
+            Context::CallBack { .. } => &mover.called_back,
+        });
         let way = Way {
             context,
             mover: id,

@@ -7,7 +7,7 @@
 use crate::check::Argument;
 
 use crate::horn::{Clause, Head, Horn, Kind, RelationId};
-use crate::literals::{Literal, Occasion, Vocabulary};
+use crate::literals::{Literal, Occasion, Vocabulary, cost::REMOTE};
 use crate::obligation::Lemma;
 use crate::point::{Point, Valuation};
 use crate::system::GoalId;
@@ -28,6 +28,7 @@ const MOST_KEYS_TRIED: usize = 6;
 const UNUSED_KEY: U256 = U256::from_limbs([0x5eed_5eed_5eed, 0, 0, 0]);
 /// Of a chain of lemmas, each taken on for the one before.
 const LONGEST_CHAIN: usize = 16;
+const DUTIES_AT_ONCE: usize = 256;
 const MOST_PRUNED: usize = 24;
 
 /// Which lemmas are considered.
@@ -36,8 +37,8 @@ pub(crate) struct Language {
     /// Literals in a lemma. With none, only the hints are lemmas.
     pub width: usize,
     pub sums: bool,
-    /// A lemma may have nothing to do with what it is to help show, and only rule a path out.
-    pub is_wide: bool,
+    /// How far from the conclusion a lemma's nearest literal may be. A remote one only rules a path out.
+    pub distance: u32,
     pub effort: Effort,
 }
 
@@ -135,13 +136,23 @@ impl<'h, 'a> Learner<'h, 'a> {
     }
 
     /// Looks for lemmas under which the clauses hold, until the budget has spent `limit`.
-    pub fn prove(&mut self, targets: &[usize], limit: u64) -> Result<Argument, Stuck> {
+    pub fn prove(&mut self, targets: &[usize], mut limit: u64) -> Result<Argument, Stuck> {
         self.active.clear();
-        while let Some(duty) = self.next_duty(targets) {
+        let mut pending = Vec::new();
+        while let Some(duty) = pending.pop().or_else(|| {
+            pending = self.open_duties(targets);
+            pending.pop()
+        }) {
             if self.solver.budget.spent() > limit || self.solver.budget.check().is_err() {
                 return Err(Stuck::OutOfWork);
             }
-            self.attend(duty)?;
+            let before = self.solver.budget.spent();
+            if self.attend(duty)? {
+                // A large system takes long to confirm, and that is no sign of being lost.
+                limit += (self.solver.budget.spent() - before) / 8 * 7;
+            } else {
+                pending.clear();
+            }
         }
         self.prune(targets);
         let lemmas = self.lemmas();
@@ -162,56 +173,50 @@ impl<'h, 'a> Learner<'h, 'a> {
         of_lemmas.chain(targets.iter().map(|&clause| (clause, None)))
     }
 
-    /// The newest lemma comes first, so that a wrong one is dropped before much is built on it.
-    fn next_duty(&self, targets: &[usize]) -> Option<Duty> {
+    /// The next is last. That is one of the newest lemma's, so that a wrong one is dropped before much is built on it.
+    fn open_duties(&self, targets: &[usize]) -> Vec<Duty> {
         let active: FxHashSet<Lemma> = self.lemmas().into_iter().collect();
-        self.duties(targets)
-            .find(|duty| !self.met.get(duty).is_some_and(|needed| needed.iter().all(|lemma| active.contains(lemma))))
+        let is_open = |duty: &Duty| !self.met.get(duty).is_some_and(|needed| needed.iter().all(|lemma| active.contains(lemma)));
+        self.duties(targets).filter(is_open).take(DUTIES_AT_ONCE).collect::<Vec<_>>().into_iter().rev().collect()
     }
 
     /// `Ok` holds the lemmas that the duty rests on.
     fn ask(&self, (index, lemma): Duty, lemmas: &[Lemma]) -> Result<Vec<Lemma>, (Answer, Vec<Term>)> {
         let clause = &self.horn.clauses[index];
         let conclusion = clause.conclusion(lemma.map_or(Term::TRUE, |lemma| lemma.holds));
-        if clause.keeps(lemma, conclusion) {
-            return Ok(Vec::new());
-        }
-        let obligation = self.horn.obligation(clause, conclusion, lemmas, self.language.sums);
-        self.solver.budget.spend(100 * obligation.conditions.len() as u64);
-        match self.solver.solve(&obligation.conditions, self.language.effort) {
-            Answer::Unsat => Ok(obligation.rests_on),
-            answer => Err((answer, obligation.conditions)),
-        }
+        self.solver.budget.spend(200);
+        self.horn.discharge(self.solver, self.language.effort, clause, conclusion, lemmas, self.language.sums)
     }
 
-    fn attend(&mut self, duty: Duty) -> Result<(), Stuck> {
+    /// Returns whether the duty is met.
+    fn attend(&mut self, duty: Duty) -> Result<bool, Stuck> {
         let (horn, (index, lemma)) = (self.horn, duty);
         let (model, conditions) = match (self.ask(duty, &self.lemmas()), lemma) {
             (Ok(needed), _) => {
                 self.met.insert(duty, needed);
-                return Ok(());
+                return Ok(true);
             }
             (Err((Answer::Sat(model) | Answer::NeedsPreimage(model), conditions)), _) => (model, conditions),
             (Err((Answer::Unknown(why), _)), None) => return Err(Stuck::Solver(why)),
             (Err(_), _) => {
                 self.drop_lemmas(|active| Some(active) == lemma);
-                return Ok(());
+                return Ok(false);
             }
         };
         let (clause, terms) = (&horn.clauses[index], horn.ground.terms);
         if lemma.is_some_and(|lemma| self.is_refuted(clause, lemma)) {
             tracing::trace!("a run of {} breaks {}", horn.mover(clause), horn.show_lemmas(lemma.as_slice()).concat());
-            return Ok(());
+            return Ok(false);
         }
         if self.chain(lemma) >= LONGEST_CHAIN {
             self.drop_lemmas(|active| Some(active) == lemma);
-            return Ok(());
+            return Ok(false);
         }
         let valuation = Rc::new(Valuation::of(terms, &conditions, &model));
         if let Some(blocker) = self.blocker(clause, lemma, &conditions, &model, &valuation) {
             tracing::trace!("{} needs {}", horn.mover(clause), horn.show_lemmas(&[blocker]).concat());
             self.active.push((blocker, lemma));
-            return Ok(());
+            return Ok(false);
         }
         match &clause.head {
             &Head::Goal { goal, .. } => Err(Stuck::At { clause: index, goal, state: horn.show_state(&conditions, &model) }),
@@ -222,7 +227,7 @@ impl<'h, 'a> Learner<'h, 'a> {
                     Some(active) == lemma || active.relation == atom.relation && point.refutes(active.holds)
                 });
                 self.possible[atom.relation].push(point);
-                Ok(())
+                Ok(false)
             }
         }
     }
@@ -263,7 +268,9 @@ impl<'h, 'a> Learner<'h, 'a> {
         let mut best: Option<(u32, Lemma)> = None;
         for atom in &clause.body {
             let relation = atom.relation;
-            if self.language.is_wide && self.possible[relation].is_empty() && self.is_new(Lemma { relation, holds: Term::FALSE })
+            if self.language.distance == REMOTE
+                && self.possible[relation].is_empty()
+                && self.is_new(Lemma { relation, holds: Term::FALSE })
             {
                 return Some(Lemma { relation, holds: Term::FALSE });
             }
@@ -296,14 +303,14 @@ impl<'h, 'a> Learner<'h, 'a> {
 
     /// A disjunction of the literals that costs less than `below`, and that no possible point refutes.
     fn cheapest(&mut self, relation: RelationId, literals: &[Literal], mut below: u32) -> Option<(u32, Lemma)> {
-        let (terms, is_wide) = (self.horn.ground.terms, self.language.is_wide);
+        let (terms, reach) = (self.horn.ground.terms, self.language.distance);
         let (mut best, mut refuted) = (None, Vec::new());
         for literal in literals.iter().take_while(|literal| literal.cost < below) {
             let lemma = Lemma { relation, holds: literal.holds };
             let points = self.refuters(lemma);
             if points.iter().any(|&bits| bits != 0) {
                 refuted.push((literal, points));
-            } else if (is_wide || literal.is_near) && self.is_new(lemma) {
+            } else if literal.distance <= reach && self.is_new(lemma) {
                 best = Some((literal.cost, lemma));
                 break;
             }
@@ -313,7 +320,7 @@ impl<'h, 'a> Learner<'h, 'a> {
             let cost = parts.iter().map(|(literal, _)| literal.cost).sum::<u32>() + WIDTH_COST * (parts.len() as u32 - 1).pow(2);
             let is_refuted =
                 || (0..parts[0].1.len()).any(|word| parts.iter().fold(u64::MAX, |all, (_, points)| all & points[word]) != 0);
-            if cost < below && (is_wide || parts.iter().any(|(literal, _)| literal.is_near)) && !is_refuted() {
+            if cost < below && parts.iter().any(|(literal, _)| literal.distance <= reach) && !is_refuted() {
                 let mut disjuncts: Vec<Term> = parts.iter().map(|(literal, _)| literal.holds).collect();
                 disjuncts.sort_by_key(|&holds| (terms.op(holds) != indenture_term::Op::Not, holds));
                 let lemma = Lemma { relation, holds: terms.any(disjuncts) };

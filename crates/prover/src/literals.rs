@@ -40,8 +40,8 @@ pub(crate) struct Literal {
     pub cost: u32,
     /// It tells cases apart, so it may stand beside any other in a clause.
     pub is_control: bool,
-    /// It bears on the conclusion, or is a hint.
-    pub is_near: bool,
+    /// The part of the cost that is for not bearing on the conclusion. A hint has none.
+    pub distance: u32,
 }
 
 /// A value that lemmas compare.
@@ -52,6 +52,8 @@ struct Quantity {
     sort: Sort,
     component: Option<ComponentId>,
     is_earlier: bool,
+    /// Of a table.
+    is_entry: bool,
 }
 
 pub(crate) struct Vocabulary {
@@ -125,7 +127,7 @@ impl Vocabulary {
         let quantity = |(id, keys): (ComponentId, Vec<Term>)| {
             let (word, sort) = (store.read(ground, id, &keys), ground.system.components[id].sort);
             let number = if sort == Sort::Signed { Number::signed(terms, word) } else { Number::word(terms, word) };
-            Quantity { word, number, sort, component: Some(id), is_earlier }
+            Quantity { word, number, sort, component: Some(id), is_earlier, is_entry: !keys.is_empty() }
         };
         let totals =
             ground.system.totals.iter().filter(|total| total.kept.iter().all(|&position| position < KEYS)).map(|total| {
@@ -239,7 +241,7 @@ impl Vocabulary {
                 holds,
                 cost: cost + distance,
                 is_control: either_way,
-                is_near: distance < cost::REMOTE || cost == cost::HINT,
+                distance: if cost == cost::HINT { 0 } else { distance },
             })
         };
         found.into_iter().filter_map(literal).collect()
@@ -282,7 +284,7 @@ impl Vocabulary {
                     compare(&a.number, &b.number, cost::MINED, a.sort != Sort::Identity);
                     changes.extend(is_number(a).then(|| &a.number - &b.number));
                 } else if index < 2 * MOST_SUMMED && is_number(a) && is_number(b) {
-                    compare(&a.number, &b.number, cost::PAIR, true);
+                    compare(&a.number, &b.number, cost::PAIR + u32::from(a.is_entry || b.is_entry), true);
                     let is_index = [a, b].iter().any(|quantity| quantity.word == horn.keys[0]);
                     cases.extend(
                         is_index
@@ -306,10 +308,9 @@ impl Vocabulary {
         for (index, a) in summed.iter().enumerate() {
             for b in &summed[..index] {
                 let sum = &a.number + &b.number;
-                summed
-                    .iter()
-                    .filter(|c| c.word != a.word && c.word != b.word)
-                    .for_each(|c| compare(&sum, &c.number, cost::SUM, true));
+                summed.iter().filter(|c| c.word != a.word && c.word != b.word).for_each(|c| {
+                    compare(&sum, &c.number, cost::SUM + 2 * u32::from(a.is_entry || b.is_entry || c.is_entry), true)
+                });
             }
         }
         [cases, found].concat()
@@ -323,5 +324,5 @@ fn plain(horn: &Horn, word: Term) -> Quantity {
         160 => Sort::Identity,
         _ => Sort::Amount,
     };
-    Quantity { word, number: Number::word(terms, word), sort, component: None, is_earlier: false }
+    Quantity { word, number: Number::word(terms, word), sort, component: None, is_earlier: false, is_entry: false }
 }

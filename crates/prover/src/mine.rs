@@ -1,7 +1,7 @@
 //! Finds what a system's own guards, writes and checks say about its state.
 
 use crate::horn::{Horn, KEYS, REACHED};
-use crate::system::{ComponentId, End, GoalId, Move, Purpose, START, Statement, System, Write, read_by, reading};
+use crate::system::{ComponentId, End, GoalId, Move, Purpose, START, Sort, Statement, System, Write, read_by, reading};
 use indenture_term::{Memo, Op, Substitution, Term, Terms, U256};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -58,7 +58,11 @@ impl Mined {
             found.extend(mined.of_move(horn, mover, &timeless));
         }
         for atom in found.into_iter().flat_map(|atom| [atom, with_keys(horn, atom)]) {
+            let is_identity =
+                |side: &Term| read_by(terms, *side).is_some_and(|(id, _)| system.components[id].sort == Sort::Identity);
+            let orders_identities = terms.op(atom) == Op::Lt && terms.node(atom).args.iter().any(is_identity);
             if terms.value(atom).is_none()
+                && !orders_identities
                 && seen.insert(atom)
                 && horn.is_in_scope(REACHED, atom)
                 && size(terms, atom) <= LARGEST_ATOM

@@ -2,12 +2,16 @@
 
 use crate::horn::{Clause, Head, Horn, RelationId};
 use crate::system::{ComponentId, Epoch, read_by};
+use indenture_solver::{Answer, Effort, Solver};
 use indenture_term::{Memo, Number, Op, Term};
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Instances of one lemma in one question.
 const MOST_INSTANCES: usize = 24;
+/// Leaving out no more guards than this isn't worth a question of its own.
+const FEW_GUARDS: usize = 5;
+const LEAN_EFFORT: Effort = Effort::Steps(200_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Lemma {
@@ -37,14 +41,6 @@ impl Clause<'_> {
             Head::Goal { holds, .. } => *holds,
         }
     }
-
-    /// Whether the conclusion needs no solver, given the lemma that it comes from.
-    pub fn keeps(&self, lemma: Option<Lemma>, conclusion: Term) -> bool {
-        let restates = |lemma: Lemma| {
-            self.body.iter().any(|atom| atom.relation == lemma.relation && atom.frame.term(lemma.holds) == conclusion)
-        };
-        conclusion == Term::TRUE || lemma.is_some_and(restates)
-    }
 }
 
 impl Horn<'_> {
@@ -56,6 +52,45 @@ impl Horn<'_> {
         });
         let rests_on = self.assume(&mut conditions, bound.collect(), sums);
         Obligation { conditions, rests_on }
+    }
+
+    /// `Ok` holds the lemmas that it rests on. Paths that differ only in guards about other things share one smaller question.
+    pub fn discharge(
+        &self,
+        solver: &Solver,
+        effort: Effort,
+        clause: &Clause,
+        conclusion: Term,
+        lemmas: &[Lemma],
+        sums: bool,
+    ) -> Result<Vec<Lemma>, (Answer, Vec<Term>)> {
+        let terms = self.ground.terms;
+        let restating = |part: Term| {
+            let is_it = |lemma: &&Lemma| {
+                clause
+                    .body
+                    .iter()
+                    .any(|atom| atom.relation == lemma.relation && [part, conclusion].contains(&atom.frame.term(lemma.holds)))
+            };
+            lemmas.iter().find(is_it).copied()
+        };
+        if let Some(needed) = terms.conjuncts([conclusion]).into_iter().map(restating).collect() {
+            return Ok(needed);
+        }
+        let own = self.symbols(&[conclusion], false);
+        let guards: Vec<Term> =
+            clause.guards.iter().copied().filter(|&guard| self.symbols(&[guard], false).is_subset(&own)).collect();
+        if guards.len() + FEW_GUARDS < clause.guards.len() && !own.is_empty() {
+            let lean = self.obligation(&Clause { guards, ..clause.clone() }, conclusion, lemmas, sums);
+            if let Answer::Unsat = solver.solve(&lean.conditions, effort.min(LEAN_EFFORT)) {
+                return Ok(lean.rests_on);
+            }
+        }
+        let whole = self.obligation(clause, conclusion, lemmas, sums);
+        match solver.solve(&whole.conditions, effort) {
+            Answer::Unsat => Ok(whole.rests_on),
+            answer => Err((answer, whole.conditions)),
+        }
     }
 
     /// Adds the facts that have a bearing on the conditions, for the keys in them. Returns the labels of those.

@@ -6,6 +6,7 @@
 use crate::check::Argument;
 use crate::horn::{Atom, Clause, Context, Head, Horn, REACHED};
 use crate::learn::{Language, Learner};
+use crate::literals::cost::REMOTE;
 use crate::mine::atoms_of;
 use crate::obligation::Lemma;
 use crate::system::{GoalId, MoveId};
@@ -64,8 +65,8 @@ impl<'a> Refiner<'_, 'a> {
             });
             let moves: Vec<String> = path.iter().map(|&index| horn.mover(&horn.clauses[index])).collect();
             let shown: Vec<String> = learned.iter().map(|&atom| horn.show(atom)).collect();
-            tracing::info!("{name}: spurious counterexample: {}", moves.join(", then "));
-            tracing::info!("{name}: predicates learned: {}", if shown.is_empty() { "none".into() } else { shown.join("; ") });
+            tracing::debug!("{name}: spurious counterexample: {}", moves.join(", then "));
+            tracing::debug!("{name}: predicates learned: {}", if shown.is_empty() { "none".into() } else { shown.join("; ") });
             if learned.is_empty() {
                 break;
             }
@@ -169,7 +170,7 @@ impl<'a> Refiner<'_, 'a> {
         };
         let linear = horn.with(vec![horn.relations[REACHED].clone(); path.len()], path.iter().enumerate().map(place).collect());
         let mut learner =
-            Learner::new(&linear, self.solver, Language { width: 2, sums: true, is_wide: true, effort: self.effort }, walker);
+            Learner::new(&linear, self.solver, Language { width: 2, sums: true, distance: REMOTE, effort: self.effort }, walker);
         Some(learner.prove(&[path.len() - 1], self.limit).ok()?.lemmas)
     }
 }

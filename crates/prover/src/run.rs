@@ -178,22 +178,14 @@ impl<'a> Runner<'a> {
     ) {
         let frame = frame.with_store(START, store);
         frame.terms(&mover.inputs);
-        let opening = (if depth == 0 { &mover.opening } else { &mover.called_back }).iter().map(|&holds| frame.term(holds));
+        let is_start = self.ground.system.starts.iter().any(|start| std::ptr::eq(start, mover));
+        let opening = (if depth == 0 { &mover.opening } else { &mover.called_back })
+            .iter()
+            .filter(|_| !is_start)
+            .map(|&holds| frame.term(holds));
         let condition = self.ground.terms.all([condition].into_iter().chain(opening));
         results.ends = 0;
-        self.run(
-            &mover.body,
-            Way {
-                frame,
-                seen,
-                condition,
-                trail: Trail::new(id),
-                loops: Vec::new(),
-                depth,
-                is_start: self.ground.system.starts.iter().any(|start| std::ptr::eq(start, mover)),
-            },
-            results,
-        );
+        self.run(&mover.body, Way { frame, seen, condition, trail: Trail::new(id), loops: Vec::new(), depth, is_start }, results);
     }
 
     fn run(&self, block: &'a Block, mut way: Way<'a>, results: &mut Results<'a>) {

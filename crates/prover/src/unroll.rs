@@ -10,6 +10,9 @@ use std::collections::BTreeSet;
 
 pub(crate) const DEEPEST_INDUCTION: usize = 6;
 
+/// With more, a chain is too large a question.
+const MOST_CLAUSES: usize = 1000;
+
 /// A clause's own variables and epochs, anew for one place in a chain.
 struct Copy<'a> {
     horn: &'a Horn<'a>,
@@ -86,6 +89,10 @@ impl<'a> Horn<'a> {
         }
         questions.push(free.failure());
         questions.into_iter().map(|question| terms.conjuncts(question)).collect()
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.clauses.len() <= MOST_CLAUSES
     }
 
     pub fn is_inductive_target(&self, clause: &Clause, wanted: GoalId) -> bool {

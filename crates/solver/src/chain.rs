@@ -1,5 +1,6 @@
 //! The layers in order, cheapest first.
 
+use crate::algebra::identities;
 use crate::guess::Guesser;
 use crate::simplify::{independent, propagate};
 use crate::{Budget, Encoding, Exhausted, Facts, Model, Reply, Workers, Z3};
@@ -154,8 +155,12 @@ impl<'a> Solver<'a> {
     }
 
     fn ask_z3(&self, part: &[Term], facts: &Facts, steps: u64, hash_levels: usize) -> Answer {
+        let helped = [part, &identities(self.terms, part)].concat();
+        if helped.len() > part.len() && self.simplified(&helped).is_none() {
+            return Answer::Unsat;
+        }
         for encoding in [Encoding::Integers, Encoding::Vectors] {
-            let script = encoding.script(self.terms, part);
+            let script = encoding.script(self.terms, &helped);
             let patience = self.patience(steps);
             let z3 = Z3 { workers: self.workers, steps, patience, repeatable: self.budget.time_left().is_none() };
             let started = Instant::now();

@@ -3,6 +3,7 @@
 //! A query meets the cheap layers first: simplification, intervals, independence, a cache and a local search.
 //! Only what they leave goes to Z3, as integers and then as bit-vectors. Every model is checked against the terms.
 
+mod algebra;
 mod budget;
 mod cases;
 mod chain;

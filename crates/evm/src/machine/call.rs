@@ -29,6 +29,8 @@ pub(super) struct Call {
     pub data: Data,
     pub output: Region,
     pub stipend: bool,
+    /// It passes some amount of gas, and not all that there is.
+    pub is_rationed: bool,
     pub is_static: bool,
 }
 
@@ -81,7 +83,10 @@ impl Machine {
         if self.is_exhaustive && self.callers.len() >= DEEPEST_PROVED {
             return Err(Stop::Unsupported("a recursion among the contracts"));
         }
-        if self.callers.len() >= DEPTH_LIMIT || !self.decide(cx, self.can_pay(cx, payer, call.value))? || self.starves(cx)? {
+        if self.callers.len() >= DEPTH_LIMIT
+            || !self.decide(cx, self.can_pay(cx, payer, call.value))?
+            || self.starves(cx, call.is_rationed)?
+        {
             self.events.push(Event::FailedCall(self.site()));
             return self.complete(cx, &call, None);
         }
@@ -129,9 +134,15 @@ impl Machine {
             input: self.prefix(cx, &data),
             data,
             output,
+            is_rationed: on_stipend || self.is_exhaustive && !self.is_all_gas(cx, gas),
             stipend: on_stipend || self.passes_only_stipend(cx, gas, value),
             is_static: is_static || opcode == op::STATICCALL,
         })
+    }
+
+    /// Old compilers hold a constant back.
+    fn is_all_gas(&self, cx: &Context, gas: Term) -> bool {
+        self.gas_left.is_some_and(|left| super::Offset::between(cx.terms, left, gas).value().is_some())
     }
 
     /// A payment adds the stipend to the gas that is passed. Since EIP-2200 anything above the stipend may buy a write.

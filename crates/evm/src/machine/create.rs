@@ -37,7 +37,7 @@ impl Machine {
                 creator.create2_from_code(salt, init.evaluate(|word| self.concrete(cx, word).unwrap_or_default()))
             }
         };
-        let affordable = self.decide(cx, self.can_pay(cx, payer, value))? && !self.starves(cx)?;
+        let affordable = self.decide(cx, self.can_pay(cx, payer, value))? && !self.starves(cx, false)?;
         let (caller, origin) = self.take_prank(cx);
         self.deliver(cx, Region::EMPTY, Data::default(), false);
         if !affordable || self.callers.len() >= DEPTH_LIMIT || nonce == u64::MAX {

@@ -22,7 +22,10 @@ impl Machine {
             op::CALLVALUE => return self.finish(0, self.settle(cx, message.value)),
             op::GASPRICE => return self.finish(0, cx.gas_price),
             op::CHAINID => return self.finish(0, self.dial(cx, Dial::ChainId)),
-            op::GAS if self.is_exhaustive => return self.finish(0, self.fresh(cx, Fresh::Word(64))),
+            op::GAS if self.is_exhaustive => {
+                self.gas_left = Some(self.fresh(cx, Fresh::Word(64)));
+                return self.finish(0, self.gas_left);
+            }
             op::BLOBHASH if self.is_exhaustive => return self.finish(1, self.fresh(cx, Fresh::Word(256))),
             op::BLOBBASEFEE => return self.finish(0, block.blob_base_fee),
             op::BLOBHASH => {

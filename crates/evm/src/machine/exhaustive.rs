@@ -5,7 +5,7 @@ use super::memory::{Data, Source};
 use super::precompile::LAST_PRECOMPILE;
 use super::{Bytes, Cell, Context, Ending, Function, Machine, Meaning, Site, Space, Step, Stop};
 use alloy_primitives::{Address, U256};
-use indenture_term::{Memo, Op, Range, Term};
+use indenture_term::{Memo, Op, Range, Term, Terms};
 use revm::primitives::hardfork::SpecId;
 use std::rc::Rc;
 
@@ -117,6 +117,14 @@ impl Blame {
     }
 }
 
+/// On some fork.
+pub fn may_be_precompile(terms: &Terms, account: Term) -> Term {
+    terms.both(
+        account,
+        terms.either(terms.le(account, terms.number(LAST_LOW_PRECOMPILE)), terms.eq(account, terms.number(LAST_PRECOMPILE))),
+    )
+}
+
 impl Ending {
     pub fn is_failed_assertion(&self) -> bool {
         matches!(self, Ending::Reverted(data) if data.iter().map(|byte| byte.value()).eq(PANIC_ASSERTION.map(Some)))
@@ -183,23 +191,27 @@ impl Machine {
     }
 
     pub(super) fn note_ending(&mut self, ending: &Ending) {
+        if self.frame.arranged.revert.is_some() && matches!(ending, Ending::Returned(_)) {
+            self.record(Entry::Expect(Term::FALSE));
+        }
         let is_panic = self.is_exhaustive && ending.is_failed_assertion();
         if let Some(assertion) = self.frame.blame.culprit(is_panic).filter(|_| is_panic || matches!(ending, Ending::Invalid)) {
             self.record(Entry::Failure { site: self.site(), code: self.frame.code.clone(), assertion, is_panic });
         }
     }
 
-    pub(super) fn outside_code_len(&self, cx: &Context, account: Term) -> Term {
+    pub fn outside_code_len(&self, cx: &Context, account: Term) -> Term {
         cx.outside_code_len(account, self.epoch_of(Space::Purse))
     }
 
     /// Whether the call fails for lack of gas, as whoever sends the transaction can arrange.
-    pub(super) fn starves(&mut self, cx: &Context) -> Step<bool> {
-        if !cx.world.proving().is_some_and(Proving::may_starve) {
+    /// One that `is_rationed` a fixed amount may do so however much is sent.
+    pub(super) fn starves(&mut self, cx: &Context, is_rationed: bool) -> Step<bool> {
+        if !cx.world.proving().is_some_and(|proving| is_rationed || proving.may_starve()) {
             return Ok(false);
         }
         let starves = self.decide(cx, self.fresh(cx, Fresh::Starves))?;
-        if starves {
+        if starves && !is_rationed {
             self.is_starved = true;
             self.record(Entry::Prefer(Term::FALSE));
         }
@@ -216,15 +228,11 @@ impl Machine {
     pub(super) fn call_anyone(&mut self, cx: &Context, proving: &dyn Proving, call: Call, this: Term) -> Step {
         let terms = cx.terms;
         // A constant that is a precompile doesn't come here, and no precompile calls anyone.
-        let is_low = terms.either(
-            terms.le(call.callee, terms.number(LAST_LOW_PRECOMPILE)),
-            terms.eq(call.callee, terms.number(LAST_PRECOMPILE)),
-        );
+
         let is_unsettled = terms.number(terms.value(call.callee).is_none().into());
         let may_be_precompile = terms.all([
             is_unsettled,
-            call.callee,
-            is_low,
+            may_be_precompile(terms, call.callee),
             terms.ne(call.callee, self.frame.message.caller),
             terms.ne(call.callee, cx.origin),
         ]);

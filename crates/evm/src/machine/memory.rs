@@ -4,7 +4,7 @@
 //! lies over those bytes as a patch. What a read can't be sure of is a new variable, which covers whatever is really there.
 
 use super::offset::Offset;
-use super::{Byte, Bytes, Context, FAULT, Fresh, Function, Machine, Step};
+use super::{Byte, Bytes, Context, FAULT, Fresh, Function, Machine, Step, Stop};
 use alloy_primitives::U256;
 use indenture_term::{Term, Terms, recurse};
 use std::ops::Range;
@@ -106,7 +106,10 @@ impl Machine {
             return Ok(Region::EMPTY);
         }
         if let (Some(start), Some(len)) = (known(self, offset)?, fixed_len) {
-            let end = start.checked_add(len).filter(|&end| end <= MEMORY_LIMIT).ok_or(FAULT)?;
+            let end = start
+                .checked_add(len)
+                .filter(|&end| end <= MEMORY_LIMIT)
+                .ok_or_else(|| self.beyond_memory(cx, start.saturating_add(len)))?;
             if end > self.frame.memory.bytes.len() {
                 self.steps += (end - self.frame.memory.bytes.len()) as u64 / 32;
                 Rc::make_mut(&mut self.frame.memory.bytes).resize(end.next_multiple_of(32), Byte::ZERO);
@@ -119,12 +122,17 @@ impl Machine {
             _ => self.decide(cx, terms.lt(terms.constant(U256::from(SYMBOLIC_LIMIT)), term)),
         };
         if fixed_len > Some(MEMORY_LIMIT) || is_beyond(len)? {
-            return Err(FAULT);
+            return Err(self.beyond_memory(cx, fixed_len.unwrap_or(usize::MAX)));
         }
         if is_beyond(offset)? {
             return if self.decide(cx, len)? { Err(FAULT) } else { Ok(Region::EMPTY) };
         }
         Ok(Region { start: self.settle(cx, offset), len: self.settle(cx, len) })
+    }
+
+    /// A test has more gas than any transaction.
+    fn beyond_memory(&self, cx: &Context, end: usize) -> Stop {
+        if self.has_cheats(cx) && end as u64 <= SYMBOLIC_LIMIT { Stop::Unsupported("more than 4 MB of memory") } else { FAULT }
     }
 
     /// The least and the greatest value on this path.

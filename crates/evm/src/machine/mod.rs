@@ -30,7 +30,7 @@ pub use bytes::{Byte, Bytes};
 pub(crate) use cheats::{CONSOLE, Cheat, DUMMY_ANSWER_LEN, Dial, Invocation, SVM, VM, is_expected_revert};
 pub use code::{Code, CodeId, Site};
 pub use event::{Asset, Event, Guard, OutsideCall, Payment, Wrap, WrapKind, Write};
-pub use exhaustive::{Blame, Changes, Entry, Fresh, PANIC_ASSERTION, Proving};
+pub use exhaustive::{Blame, Changes, Entry, Fresh, PANIC_ASSERTION, Proving, may_be_precompile};
 pub use footprint::Footprint;
 pub use frame::{Frame, Message};
 pub use memory::{Data, Source};
@@ -119,6 +119,8 @@ pub struct Machine {
     pub variables: std::cell::Cell<u32>,
     /// What the call that is ending returns, if its length isn't known. [`Ending`] then has only the start.
     pub output: Option<Data>,
+    /// What `GAS` last gave.
+    gas_left: Option<Term>,
     /// A call on this path failed for lack of gas.
     pub is_starved: bool,
     /// Turns of a loop have made logs or payments that aren't among the events.
@@ -162,6 +164,7 @@ impl Machine {
             journal: Vec::new(),
             variables: Default::default(),
             output: None,
+            gas_left: None,
             is_starved: false,
             has_unseen_events: false,
             outside_epoch: None,

@@ -84,7 +84,10 @@ impl Closer<'_, '_> {
             let value = symbols.known(Meaning::Value).unwrap_or(Term::ZERO);
             let step = Happened { is_first: true, caller, value, called: None, effects: Some(effects(machine, ending)) };
             let mut closing = self.closing(step, machine, &cx, Term::TRUE)?;
-            let outside = self.arena.members.keys().map(|&address| Statement::Assume(terms.ne(caller, cx.address(address))));
+            let outside =
+                self.arena.members.keys().flat_map(|&address| {
+                    [caller, cx.origin].map(|person| Statement::Assume(terms.ne(person, cx.address(address))))
+                });
             closing.statements.splice(0..0, outside);
             Ok::<_, String>(finish_start(before, self.arena, machine, dropped, closing))
         })?;
@@ -117,11 +120,14 @@ impl Closer<'_, '_> {
             ))
         })?;
         let Explored { name, inputs, purpose, .. } = explored;
+        // Before EIP-7702, whoever starts a transaction has no code to call back with.
+        let is_delegable = cx.fork.is_enabled_in(revm::primitives::hardfork::SpecId::PRAGUE);
+        let called_back = Vec::from_iter((!is_delegable).then(|| cx.terms.ne(explored.caller, cx.origin)));
         Ok(Move {
             name: name.clone(),
             inputs: inputs.clone(),
             opening: self.opening(happened(None)),
-            called_back: Vec::new(),
+            called_back,
             body,
             nests,
             purpose: *purpose,
@@ -179,6 +185,8 @@ impl Closer<'_, '_> {
                 self.record(&judgement, succeeded, &mut closing);
             }
         }
+        let wild = Aim::Gap("an array that has entries past its length, under `SUM`", None);
+        checks.extend(moment.tidy_arrays.take().into_iter().map(|holds| (wild.clone(), holds)));
         let asked = moment
             .asked
             .take()

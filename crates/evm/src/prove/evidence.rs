@@ -3,7 +3,7 @@
 use super::Brief;
 use super::model::workshop::{Aim, Workshop};
 use super::problem::{build, plan};
-use super::properties::is_reachability;
+use super::properties::{describe, is_reachability};
 use super::replay::{Case, Claim};
 use super::specs::{SpecFile, Specs};
 use super::tests::Bench;
@@ -91,6 +91,13 @@ impl<'e> Evidence<'e> {
         if workshop.is_testing {
             plan = super::model::deploy::Plan::new(bundle, plan.contract, true);
         }
+        let name = match &self.claim {
+            Claim::Test(signature) => format!("{}:{}", plan.contract.name, signature.split('(').next().unwrap_or_default()),
+            claim => describe(&workshop, &specs, claim).0,
+        };
+        if name != self.property {
+            return Ok(Err(format!("it is about `{name}`")));
+        }
         let [holds, fails] = if is_reachability(&specs, &self.claim) {
             [Verdict::Violated, Verdict::Proved]
         } else {
@@ -100,8 +107,9 @@ impl<'e> Evidence<'e> {
             if scenario.steps.len() + scenario.deployments.len() > MOST_STEPS {
                 return Err(format!("a counterexample has at most {MOST_STEPS} steps"));
             }
-            let witness = Case { bundle, plan: &plan, specs: &specs, assertions: &workshop.assertions, is_fixture }
-                .judge(&self.claim, scenario.clone());
+            let case = Case { bundle, plan: &plan, specs: &specs, assertions: &workshop.assertions, is_fixture };
+            let witness =
+                (case.admits(scenario) && scenario.fork == fork).then(|| case.judge(&self.claim, scenario.clone())).flatten();
             let grounds = witness.map(|witness| Grounds {
                 reason: "replayed on revm".into(),
                 trace: witness.trace,
@@ -125,7 +133,7 @@ impl<'e> Evidence<'e> {
                 problem.claims.iter().find(|(claim, _)| *claim == self.claim).ok_or("the contracts have no such property")?;
             (problem.system, goal)
         };
-        let (workers, reason) = (workers()?, "the certificate holds for the model rebuilt from the code".to_owned());
+        let (workers, reason) = (workers()?, "checked against the model rebuilt from the code".to_owned());
         let invariant = certificate.check(&terms, &system, &Solver::new(&terms, &workers, &budget), goal);
         Ok(invariant.map(|invariant| (holds, Grounds { reason, invariant, ..Grounds::default() })))
     }

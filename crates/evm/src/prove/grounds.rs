@@ -77,12 +77,7 @@ fn bounds((depth, reach): (usize, Reach)) -> Vec<String> {
         "strings and bytes of a few lengths".into(),
         "enough gas".into(),
     ];
-    transactions
-        .into_iter()
-        .flatten()
-        .chain(others)
-        .chain((!reach.exotic).then(|| "well-formed calldata, sent directly".into()))
-        .collect()
+    transactions.into_iter().flatten().chain(others).chain((!reach.exotic).then(|| "well-formed calldata".into())).collect()
 }
 
 /// Those that the model makes. They hold of any real chain.
@@ -102,6 +97,10 @@ pub fn assumptions(workshop: &Workshop, system: &System) -> Vec<String> {
         ),
         (workshop.is_testing && !system.moves.is_empty(), "the calls of an invariant test send no ether"),
         (system.components.iter().any(|component| component.label.starts_with("BALANCE")), "no account holds 2^128 wei"),
+        (
+            system.components.iter().any(|component| component.role == indenture_prover::Role::Scratch),
+            "each step is a transaction of its own, so transient storage starts empty",
+        ),
         (is_timed, "the time and the block's number never go back, and stay below 2^64"),
         (
             has(|meaning| matches!(meaning, Meaning::Fresh(_, Fresh::Turns))),

@@ -6,7 +6,7 @@ use super::model::explore::Explorer;
 use super::model::lift::Draft;
 use super::model::moves::Action;
 use super::model::slots::explain_constants;
-use super::model::workshop::{Aim, Workshop};
+use super::model::workshop::{Aim, Setting, Workshop};
 use super::model::world::Arena;
 use super::names::Roster;
 use super::replay::Claim;
@@ -43,12 +43,6 @@ pub fn plan<'a>(bundle: &'a Bundle, subject: &Subject, specs: &Specs) -> Result<
     Ok((plan, is_fixture))
 }
 
-/// The places among the bundle's of the `assert`s that the contract was compiled from. `None` if it has no source.
-pub fn assertions_of(assertions: &super::model::workshop::Assertions, contract: &Contract) -> Option<BTreeSet<usize>> {
-    let spans = || contract.creation.iter().chain(&contract.runtime).flat_map(|code| &code.source_map).flatten();
-    spans().next().map(|_| spans().filter_map(|&span| assertions.index(span)).collect())
-}
-
 /// Beside a specification, the `assert`s that old SafeMath has in place of `require` are no claims.
 fn checks_input(bundle: &Bundle, span: crate::input::Span) -> bool {
     let before = bundle.sources[span.source as usize].text.get(..span.start as usize).unwrap_or_default();
@@ -64,10 +58,10 @@ fn checks_input(bundle: &Bundle, span: crate::input::Span) -> bool {
 fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], specs: &Specs) -> Vec<Claim> {
     let (assertions, bundle) = (&workshop.assertions, workshop.bundle);
     let own: Vec<Option<BTreeSet<usize>>> =
-        contracts.iter().chain([&Some(plan.contract)]).map(|contract| assertions_of(assertions, (*contract)?)).collect();
+        contracts.iter().chain([&Some(plan.contract)]).map(|contract| assertions.of_contract((*contract)?)).collect();
     // One that was compiled to nothing belongs to the contracts of its file.
     let compiled: BTreeSet<usize> =
-        bundle.contracts.iter().filter_map(|contract| assertions_of(assertions, contract)).flatten().collect();
+        bundle.contracts.iter().filter_map(|contract| assertions.of_contract(contract)).flatten().collect();
     let is_dead =
         |index: &usize| !compiled.contains(index) && plan.contract.source == Some(assertions.spans[*index].source as usize);
     let mut indices: BTreeSet<usize> =
@@ -134,6 +128,17 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
             .map(|step| closer.step(step, step.name != super::model::moves::WAITING))
             .collect::<Result<_, _>>()?,
         hints: closer.hints(),
+        ignored: (0..workshop.assertions.spans.len())
+            .filter(|&index| !specs.0.is_empty() && checks_input(workshop.bundle, workshop.assertions.spans[index]))
+            .map(Some)
+            .chain((!specs.0.is_empty()).then_some(None))
+            .map(|index| workshop.goal(Aim::Assertion(index)))
+            .collect(),
+        origin: arena
+            .contracts()
+            .into_iter()
+            .map(|address| workshop.terms.ne(workshop.setting(Setting::Origin), arena.context().address(address)))
+            .collect(),
     };
     let paths = explorer.paths + explored.iter().map(|step| step.paths).sum::<u64>();
     Ok(Problem { system: draft.lift(&arena)?, claims, paths, is_stillborn })

@@ -3,8 +3,9 @@
 use super::Brief;
 use super::evidence::Evidence;
 use super::grounds::{assumptions, tell};
-use super::model::workshop::{Aim, Assertions, Workshop};
-use super::problem::{assertions_of, build, plan};
+use super::model::assertions::Assertions;
+use super::model::workshop::{Aim, Workshop};
+use super::problem::{build, plan};
 use super::replay::{Case, Claim, realise};
 use super::specs::{Specs, locate};
 use crate::input::Bundle;
@@ -47,7 +48,7 @@ pub fn proof_subjects(bundle: &Bundle, brief: &Brief, candidates: &[usize]) -> R
     }
     let chosen: Vec<usize> = if specs.0.is_empty() {
         let is_orphan = |index: usize| assertions.spans.iter().any(|span| Some(span.source as usize) == contract(index).source);
-        let asserts = |index: &usize| assertions_of(&assertions, contract(*index)).is_none_or(|own| !own.is_empty());
+        let asserts = |index: &usize| assertions.of_contract(contract(*index)).is_none_or(|own| !own.is_empty());
         let found: Vec<usize> = candidates.iter().copied().filter(asserts).collect();
         if found.is_empty() { candidates.iter().copied().filter(|&index| is_orphan(index)).take(1).collect() } else { found }
     } else if named.is_empty() {

@@ -3,15 +3,15 @@
 use super::model::explore::Explorer;
 use super::model::slots::access_condition;
 use super::model::tree::{Tip, Tree};
-use super::model::workshop::{Aim, Ghost, Named, Setting};
+use super::model::workshop::{Aim, Ghost, Named, Setting, Workshop};
 use super::model::world::Arena;
 use super::names::{Answered, Happened, Keys, Moment};
 use crate::cast;
-use crate::machine::{Bytes, Cell, Context, Dial, Ending, Machine, Message, Space, World, hashed_root};
+use crate::machine::{Bytes, Cell, Context, Dial, Ending, Function, Machine, Message, Space, World, hashed_root};
 use alloy_primitives::{Address, U256};
 use indenture_prover::{END, Epoch, START, Statement};
 use indenture_spec::When;
-use indenture_term::{Number, Range, Term, Terms, recurse};
+use indenture_term::{Memo, Number, Range, Substitution, Term, Terms, recurse};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -36,6 +36,8 @@ pub struct Symbolic<'s, 'a> {
     pub asked: RefCell<Vec<(Named, Term)>>,
     /// A slot was read that may be some other variable's.
     pub is_unsure: std::cell::Cell<bool>,
+    /// That the arrays which are summed are zero past their lengths.
+    pub tidy_arrays: RefCell<Vec<Term>>,
 }
 
 impl<'s, 'a> Symbolic<'s, 'a> {
@@ -46,7 +48,16 @@ impl<'s, 'a> Symbolic<'s, 'a> {
         end: Option<(&'s Machine, &'s Context<'s>)>,
     ) -> Self {
         let after = if step.is_some() { END } else { START };
-        Self { arena, answers, step, end, after, asked: RefCell::default(), is_unsure: Default::default() }
+        Self {
+            arena,
+            answers,
+            step,
+            end,
+            after,
+            asked: RefCell::default(),
+            is_unsure: Default::default(),
+            tidy_arrays: RefCell::default(),
+        }
     }
 
     fn epoch(&self, when: When) -> Epoch {
@@ -128,6 +139,23 @@ impl<'s, 'a> Symbolic<'s, 'a> {
     }
 }
 
+/// Makes a call one of its own, in the latest step's block.
+struct Apart<'m>(&'m dyn Moment, &'m Workshop<'m>, Memo);
+
+impl Substitution for Apart<'_> {
+    fn memo(&self) -> &Memo {
+        &self.2
+    }
+
+    fn function(&self, _: &Terms, function: u32, _: &[Term]) -> Option<Term> {
+        match (Function::numbered(function), self.1.ghost_of(Function::numbered(function))) {
+            (Function::Read(Space::Transient, _), _) => Some(Term::ZERO),
+            (_, Some((Ghost::Setting(setting), _))) => Some(self.0.setting(setting)),
+            _ => None,
+        }
+    }
+}
+
 impl Moment for Symbolic<'_, '_> {
     fn step(&self) -> Option<&Happened<'_>> {
         self.step.as_ref()
@@ -160,10 +188,12 @@ impl Moment for Symbolic<'_, '_> {
         }))
     }
 
-    fn has_code(&self, account: Term) -> Term {
+    fn has_code(&self, account: Term, when: When) -> Term {
         let (terms, own) = (self.arena.workshop.terms, self.arena.context());
         let is_contract = terms.any(self.arena.contracts().into_iter().map(|address| terms.eq(account, own.address(address))));
-        terms.either(is_contract, self.end.map_or(&own, |(_, cx)| cx).outside_code_len(account, START))
+        // Code doesn't go away during a transaction.
+        let later = self.end.filter(|_| when == When::After).map(|(machine, cx)| machine.outside_code_len(cx, account));
+        terms.any([is_contract, self.end.map_or(&own, |(_, cx)| cx).outside_code_len(account, START)].into_iter().chain(later))
     }
 
     fn code_word(&self, contract: Address, offset: usize) -> Term {
@@ -192,11 +222,13 @@ impl Moment for Symbolic<'_, '_> {
             self.epoch(when),
         );
         let known = self.answers.0.borrow().get(&key).cloned();
-        known.unwrap_or_else(|| {
+        let (succeeds, words) = known.unwrap_or_else(|| {
             let answer = self.explore(target, data, sender, key.3);
             self.answers.0.borrow_mut().insert(key, answer.clone());
             answer
-        })
+        })?;
+        let apart = Apart(self, self.arena.workshop, Memo::default());
+        Ok((terms.substitute(succeeds, &apart), words.into_iter().map(|word| terms.substitute(word, &apart)).collect()))
     }
 
     fn sum(&self, keys: &[Keys], entry: &dyn Fn(&[Term]) -> Result<Term, String>) -> Result<Number, String> {
@@ -205,6 +237,14 @@ impl Moment for Symbolic<'_, '_> {
             let bits = if let &Keys::Bits(bits) = keys { bits } else { 256 };
             workshop.variable(Named::Marker(position, bits), Range::bits(bits.into()), U256::ZERO)
         };
+        if let [Keys::Below(len), rest @ ..] = keys {
+            let any: Vec<Term> = (0..=rest.len())
+                .map(|nth| workshop.variable(Named::Chosen(format!("index{nth}"), 256), Range::FULL, U256::ZERO))
+                .collect();
+            self.tidy_arrays
+                .borrow_mut()
+                .push(workshop.terms.either(workshop.terms.lt(any[0], *len), workshop.terms.not(entry(&any)?)));
+        }
         let entry = entry(&keys.iter().enumerate().map(marker).collect::<Vec<_>>())?;
         let [high, low] = [true, false].map(|high| workshop.ghost(Ghost::Sum { high }, 256, &[entry]));
         Ok(Number::limbs(workshop.terms, high, low))

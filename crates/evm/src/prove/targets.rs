@@ -10,7 +10,7 @@ use crate::machine::{Ending, Machine, Message, World};
 use alloy_dyn_abi::{DynSolType, DynSolValue};
 use alloy_json_abi::StateMutability;
 use alloy_primitives::Address;
-use indenture_term::{Term, Terms};
+use indenture_term::Term;
 use std::rc::Rc;
 
 const SELECTORS: &str = "(address,bytes4[])[]";
@@ -111,11 +111,15 @@ impl Targets {
         arena.contracts().into_iter().filter(is_target).flat_map(|target| arena.calls(target)).filter(is_wanted).collect()
     }
 
-    pub fn allows(&self, terms: &Terms, sender: Term) -> Term {
+    /// A contract sends only if it is listed.
+    pub fn allows(&self, arena: &Arena, sender: Term) -> Term {
+        let terms = arena.workshop.terms;
+        let contracts = arena.members.iter().filter(|(_, member)| !member.code.plain.is_empty());
+        let is_person = terms.all(contracts.map(|(&address, _)| terms.ne(sender, terms.constant(cast::word(address)))));
         let [wanted, unwanted] = self
             .senders
             .each_ref()
             .map(|list| terms.any(list.iter().map(|&account| terms.eq(sender, terms.constant(cast::word(account))))));
-        terms.both(terms.either(wanted, terms.number(self.senders[0].is_empty().into())), terms.not(unwanted))
+        terms.both(if self.senders[0].is_empty() { is_person } else { wanted }, terms.not(unwanted))
     }
 }

@@ -138,7 +138,7 @@ impl<'a> Bench<'a> {
     fn invariant(&self, arena: &Arena, test: &Signature, draft: Draft) -> Result<Draft, String> {
         let (targets, probe) =
             (Targets::of(arena, &self.plan)?, Action::Call { target: self.plan.address, signature: test.clone() });
-        let explored = arena.explore(&targets.actions(arena, &self.plan), &|sender| targets.allows(self.workshop.terms, sender));
+        let explored = arena.explore(&targets.actions(arena, &self.plan), &|sender| targets.allows(arena, sender));
         let probes = arena.probe(&probe, self.workshop.terms.constant(crate::cast::word(TEST_SENDER)));
         let mover = |step: &super::model::moves::Explored, is_probe: bool| {
             let Ok(body) = step.tree.close(&mut |machine, ending| {

@@ -111,8 +111,11 @@ impl<'a> Plan<'a> {
     /// The first is the one for proofs.
     pub fn starts(&self, explorer: &mut Explorer) -> Vec<Start> {
         let (types, arena) = (if self.creation.is_some() { self.parameters() } else { Vec::new() }, explorer.arena);
-        let is_open = self.contract.abi.is_none() || types.iter().any(DynSolType::is_dynamic);
         let forms = calldata::forms(&explorer.cx, &types, false);
+        let is_open = self.contract.abi.is_none()
+            || forms.len() > 1
+            || forms[0].purpose == Purpose::Proof
+            || forms[0].words.len() < types.iter().map(DynSolType::minimum_words).sum();
         let names = self.contract.abi.iter().flat_map(|abi| &abi.constructor).flat_map(|constructor| &constructor.inputs);
         for (input, &word) in
             names.zip(&forms[0].words).filter(|_| types.iter().all(|kind| kind.is_dynamic() || kind.minimum_words() == 1))
@@ -194,7 +197,8 @@ pub fn admit_sender(
     contracts: impl Iterator<Item = Address>,
 ) -> Vec<Statement> {
     let (terms, purse) = (cx.terms, cx.world.read(cx.terms, Cell::account(Space::Purse, caller), 0));
-    let conditions: Vec<Term> = contracts.map(|address| terms.ne(caller, cx.address(address))).collect();
+    let contracts: Vec<Term> = contracts.map(|address| cx.address(address)).collect();
+    let conditions: Vec<Term> = contracts.iter().map(|&contract| terms.ne(caller, contract)).collect();
     conditions.iter().for_each(|&condition| _ = machine.facts.assume(terms, condition));
     conditions.into_iter().chain([terms.le(value, purse)]).map(Statement::Assume).collect()
 }
@@ -214,13 +218,8 @@ pub fn born<'a>(before: &Arena<'a>, start: &Start, explorer: &Explorer, is_close
             let versions: Vec<Term> = versions.collect();
             if versions.iter().any(|&word| word != versions[0]) || !workshop.is_rigid(versions[0]) {
                 let high = versions.iter().map(|&word| terms.range(word).high).max().unwrap_or(U256::MAX);
-                let fresh = || {
-                    workshop.variable(
-                        Named::Immutable(workshop.rigid.borrow().len()),
-                        Range::bits(high.bit_len().max(1)),
-                        U256::ZERO,
-                    )
-                };
+                let number = workshop.rigid.borrow().len();
+                let fresh = || workshop.variable(Named::Immutable(number), Range::bits(high.bit_len().max(1)), U256::ZERO);
                 let fresh = *replaced.entry(versions).or_insert_with(fresh);
                 bytes[start..start + 32].copy_from_slice(&Bytes::from_words(terms, &[fresh]));
             }
@@ -235,7 +234,7 @@ pub fn born<'a>(before: &Arena<'a>, start: &Start, explorer: &Explorer, is_close
         }
         members.insert(address, Member { code: Arc::new(Code::new(bytes)), nonce: account.nonce, contract });
     }
-    members.retain(|address, _| is_closed || ![VM, SVM].contains(address));
+    members.retain(|address, member| is_closed || ![VM, SVM].contains(address) && !member.code.plain.is_empty());
     let written = explorer
         .written
         .iter()
@@ -258,7 +257,12 @@ pub fn differences(arena: &Arena, end: &Machine, dropped: Option<Address>) -> Op
     let (terms, mut conditions) = (arena.workshop.terms, Vec::new());
     let made = arena.born.as_ref()?.ends.iter().map(|end| end.accounts.len()).max();
     (Some(end.accounts.len()) == made).then_some(())?;
-    for (address, account) in end.accounts.iter().filter(|(address, _)| Some(**address) != dropped).collect::<BTreeMap<_, _>>() {
+    for (address, account) in end
+        .accounts
+        .iter()
+        .filter(|(address, account)| Some(**address) != dropped && (arena.is_closed || !account.code.plain.is_empty()))
+        .collect::<BTreeMap<_, _>>()
+    {
         let member = arena
             .members
             .get(address)

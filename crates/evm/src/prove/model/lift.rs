@@ -22,6 +22,10 @@ pub struct Draft {
     pub goals: Vec<GoalId>,
     /// Those that a failure counts against when it can't be told which it belongs to.
     pub assertions: Vec<GoalId>,
+    /// Assertions that are no claims on purpose.
+    pub ignored: Vec<GoalId>,
+    /// What holds of every step's origin.
+    pub origin: Vec<Term>,
 }
 
 struct Lifter<'l, 'a> {
@@ -153,13 +157,20 @@ impl Lifter<'_, '_> {
         Some(components.system.read(terms, if high { total.high } else { total.low }, epoch, &kept_keys))
     }
 
+    /// Conditions on the origin don't by themselves make it part of the state.
+    fn about_origin(&self, conditions: &[Term]) -> Vec<Term> {
+        let is_read = self.workshop.is_read.borrow().contains(&super::workshop::Setting::Origin);
+        conditions.iter().filter(|_| is_read).map(|&holds| self.term(holds)).collect()
+    }
+
     fn mover(&self, mover: &Move) -> Move {
-        let opening = mover.opening.iter().map(|&holds| self.term(holds)).collect();
+        let opening =
+            [mover.opening.iter().map(|&holds| self.term(holds)).collect(), self.about_origin(&self.draft.origin)].concat();
         Move {
             name: mover.name.clone(),
             inputs: mover.inputs.clone(),
             opening,
-            called_back: Vec::new(),
+            called_back: self.about_origin(&mover.called_back),
             body: self.block(&mover.body),
             ..*mover
         }
@@ -204,6 +215,7 @@ impl Lifter<'_, '_> {
                         Aim::AnyAssertion => &self.draft.assertions[..],
                         Aim::Gap(..) => &[goal],
                         _ if self.draft.goals.contains(&goal) => &[goal],
+                        Aim::Assertion(_) if !self.draft.ignored.contains(&goal) => &self.draft.assertions[..],
                         _ => continue,
                     };
                     self.note_outside(holds, &mut lifted);

@@ -151,7 +151,7 @@ impl Arena<'_> {
             Message { caller, address: target, value, data: known.clone(), is_static: false, stipend: false },
         );
         let mut notes = vec![Tag::Block.note(Setting::ALL.map(|setting| self.workshop.input(setting)))];
-        notes.extend(admit_sender(&cx, &mut machine, caller, value, self.contracts().into_iter()));
+        notes.extend(admit_sender(&cx, &mut machine, caller, value, self.contracts().into_iter().filter(|_| !self.is_closed)));
         excluded.into_iter().chain([senders(caller)]).for_each(|condition| _ = machine.assume(&cx, condition));
         let is_free = matches!(action, Action::Call { signature, .. } if !self.is_payable(target, signature.selector));
         let is_whole =

@@ -26,6 +26,8 @@ const WELL_KNOWN: [&str; 6] = [
     "PROXIABLE",
     "org.zeppelinos.proxy.implementation",
 ];
+/// A word that packs a key with a seed has a run of zeros this long, and a slot that an optimizer worked out has none.
+const SEED_RUN: usize = 56;
 const MAPPING_SLOTS: u64 = 64;
 const MOST_KEYS: usize = 256;
 
@@ -36,9 +38,14 @@ pub fn access_condition(terms: &Terms, facts: &Facts, slot: Term) -> (Term, &'st
         let is_near = terms.lt(terms.add(offset, terms.constant(U256::from(LEEWAY))), limit);
         let is_near = if facts.decide(terms, is_near) == Some(true) { Term::TRUE } else { is_near };
         let parent = terms.preimage(hash).filter(|(bytes, _)| bytes % 32 == 0).and_then(|(_, words)| words.last().copied());
+        let is_folded = |parent: Term| terms.value(parent).is_some_and(|value| longest_run(value) < SEED_RUN);
         let inherited = parent
-            .filter(|&parent| hashed_root(terms, parent).is_some())
-            .map_or(Term::TRUE, |parent| access_condition(terms, facts, parent).0);
+            .filter(|&parent| hashed_root(terms, parent).is_some() || is_folded(parent))
+            .map(|parent| access_condition(terms, facts, parent));
+        if let Some(refused @ (Term::FALSE, _)) = inherited {
+            return refused;
+        }
+        let inherited = inherited.map_or(Term::TRUE, |(holds, _)| holds);
         return (terms.both(is_near, inherited), "an index into storage so large that it may reach other variables");
     }
     let (range, hashes) = (terms.range(slot), Range::of(Op::Hash { bytes: 32 }, &[]));
@@ -48,12 +55,17 @@ pub fn access_condition(terms: &Terms, facts: &Facts, slot: Term) -> (Term, &'st
     }
 }
 
-/// Nobody can find a hash with 96 bits in a row that are all alike.
-fn looks_hashed(word: U256) -> bool {
-    let longest_run = |bits: U256| {
+/// Of bits that are all alike.
+fn longest_run(word: U256) -> usize {
+    let ones = |bits: U256| {
         std::iter::successors(Some(bits), |&bits| Some(bits & (bits >> 1))).take_while(|bits| !bits.is_zero()).count()
     };
-    longest_run(word).max(longest_run(!word)) < 96
+    ones(word).max(ones(!word))
+}
+
+/// Nobody can find a hash with 96 bits in a row that are all alike.
+fn looks_hashed(word: U256) -> bool {
+    longest_run(word) < 96
 }
 
 /// Makes known what the constants in the code are hashes of, as far as the code and its sources tell.
@@ -75,14 +87,20 @@ pub fn explain_constants(terms: &Terms, bundle: &Bundle) {
         let hash = U256::from_be_bytes(keccak256(data).0);
         if hashes.range(hash.saturating_sub(U256::from(256))..=hash.saturating_add(U256::from(256))).next().is_some() {
             Bytes::constant(data).hash(terms);
+            return (hash, true);
         }
-        hash
+        (hash, false)
     };
     let texts = || bundle.sources.iter().map(|source| source.text.as_str());
     let quoted = texts().flat_map(str::lines).flat_map(|line| line.split('"').skip(1).step_by(2));
     let namespaces = texts().flat_map(|text| text.split("erc7201:").skip(1)).filter_map(|rest| rest.split_whitespace().next());
+    let mut roles = Vec::new();
     for name in quoted.chain(namespaces).chain(WELL_KNOWN).collect::<BTreeSet<_>>() {
-        offer(&offer(name.as_bytes()).wrapping_sub(U256::ONE).to_be_bytes::<32>());
+        let (hash, _) = offer(name.as_bytes());
+        roles.extend((!name.contains(' ')).then_some(hash));
+        if offer(&hash.wrapping_sub(U256::ONE).to_be_bytes::<32>()).1 {
+            Bytes::constant(name.as_bytes()).hash(terms);
+        }
     }
     // Only an optimizer works out the slot of a mapping's entry.
     if bundle.contracts.iter().any(|contract| !contract.unoptimized) {
@@ -91,7 +109,7 @@ pub fn explain_constants(terms: &Terms, bundle: &Bundle) {
             .filter_map(|token| token.parse::<U256>().ok());
         let keys: BTreeSet<U256> =
             literals.chain(constants.into_iter().filter(|word| (17..=20).contains(&word.byte_len()))).collect();
-        for key in keys.into_iter().rev().take(MOST_KEYS) {
+        for key in keys.into_iter().rev().take(MOST_KEYS).chain(roles.into_iter().take(MOST_KEYS)) {
             (0..MAPPING_SLOTS)
                 .for_each(|slot| _ = offer([key, U256::from(slot)].map(|word| word.to_be_bytes::<32>()).as_flattened()));
         }

@@ -77,11 +77,11 @@ impl Explorer<'_, '_> {
         match assertion {
             // A test sees `Panic(1)` when it is passed on, and `INVALID` leaves no such trace.
             _ if self.arena.workshop.is_testing => {
-                (!is_panic && (assertion.is_some() || !compiled.has_source)).then_some(Aim::AnyAssertion)
+                (!is_panic && (assertion.is_some() || !compiled.is_exact)).then_some(Aim::AnyAssertion)
             }
             _ if !compiled.has_source => Some(Aim::Assertion(None)),
             Some(_) if compiled.is_exact => Some(Aim::Assertion(assertion)),
-            _ => (assertion.is_some() || is_panic).then_some(Aim::AnyAssertion),
+            _ => (is_panic || !compiled.is_exact).then_some(Aim::AnyAssertion),
         }
     }
 
@@ -99,7 +99,13 @@ pub fn lasting(arena: &super::world::Arena, changes: Changes, statements: &mut V
     let mut writes = Vec::new();
     for (cell, value) in changes.writes {
         if matches!(cell.space, Space::Ether | Space::Purse) && terms.range(value).high > most {
-            statements.push(Statement::Assume(terms.le(value, terms.constant(most))));
+            let holds = terms.le(value, terms.constant(most));
+            // A test can deal any amount.
+            let is_dealt = terms.range(value).high.bit_len() > ETHER_BITS + 8;
+            let check = arena
+                .is_closed
+                .then(|| Statement::Check { goal: workshop.goal(Aim::Gap("a balance of 2^128 wei or more", None)), holds });
+            statements.extend(check.filter(|_| is_dealt).into_iter().chain([Statement::Assume(holds)]));
         }
         if cell.space != Space::Purse || arena.is_closed {
             writes.push(Write { component: 0, keys: vec![workshop.place(cell)], value });

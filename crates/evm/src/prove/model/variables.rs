@@ -54,6 +54,7 @@ pub fn describe(arena: &Arena, system: &mut System) {
             Named::Chosen(key, _) | Named::Arbitrary(key, _) => (key.clone(), by_width(variable)),
             Named::Input(Setting::Timestamp) => ("block.timestamp".to_owned(), numbers(&WAITS)),
             Named::Input(Setting::Number) => ("block.number".to_owned(), numbers(&BLOCKS)),
+            Named::Input(Setting::Origin) => ("tx.origin".to_owned(), people.clone()),
             Named::Input(setting) => (setting.describe().0.to_owned(), Vec::new()),
             Named::ChainId => ("block.chainid".to_owned(), Vec::new()),
             Named::Immutable(_) | Named::Marker(..) => ("immutable".to_owned(), Vec::new()),
@@ -64,5 +65,4 @@ pub fn describe(arena: &Arena, system: &mut System) {
     }
     system.suggestions.insert(arena.first_setting(Setting::Timestamp), numbers(&START_TIMES));
     system.suggestions.insert(arena.first_setting(Setting::Number), numbers(&[24_000_000, 24_000_000, 1]));
-    system.usual.extend(workshop.move_symbols.known(Meaning::Caller).map(|caller| (workshop.input(Setting::Origin), caller)));
 }

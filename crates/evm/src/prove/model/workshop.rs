@@ -1,9 +1,9 @@
 //! What all the parts of one model share: its goals, its variables, and the state that isn't the EVM's own.
 
+use super::assertions::Assertions;
 use crate::Settings;
-use crate::input::{Bundle, Span};
+use crate::input::Bundle;
 use crate::machine::{Cell, Code, CodeId, Function, Site, Symbols};
-use crate::source::identify;
 use alloy_primitives::U256;
 use indenture_prover::GoalId;
 use indenture_solver::Budget;
@@ -11,7 +11,6 @@ use indenture_term::{Range, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,33 +90,23 @@ pub struct Workshop<'a> {
     pub codes: RefCell<BTreeMap<CodeId, Arc<Code>>>,
 }
 
-/// The `assert`s of a bundle, and the instructions that they were compiled to.
-pub struct Assertions<'a> {
-    bundle: &'a Bundle,
-    pub spans: Vec<Span>,
-    by_code: RefCell<FxHashMap<(CodeId, usize), Rc<Compiled>>>,
-}
-
-#[derive(Default)]
-pub struct Compiled {
-    pub by_offset: FxHashMap<u32, usize>,
-    pub has_source: bool,
-    /// The optimizer may merge two assertions' code.
-    pub is_exact: bool,
-}
-
 impl Setting {
     pub const ALL: [Setting; 9] = {
         use Setting::*;
         [Timestamp, Number, Origin, Coinbase, Randomness, GasLimit, BaseFee, BlobBaseFee, GasPrice]
     };
 
+    pub fn range(self) -> Range {
+        let least = matches!(self, Setting::Timestamp | Setting::Number | Setting::Origin);
+        Range::new(U256::from(least), indenture_term::low_mask(self.describe().1.into()))
+    }
+
     /// Its name, its bits and its usual value.
     pub fn describe(self) -> (&'static str, u16, u64) {
         match self {
             Setting::Timestamp => ("block.timestamp", 64, 1_800_000_000),
             Setting::Number => ("block.number", 64, 24_000_000),
-            Setting::Origin => ("tx.origin", 160, 0),
+            Setting::Origin => ("tx.origin", 160, 0x0e1a_0000),
             Setting::Coinbase => ("block.coinbase", 160, 0xc01b),
             Setting::Randomness => ("block.prevrandao", 256, 1),
             Setting::GasLimit => ("block.gaslimit", 64, crate::cast::BLOCK_GAS_LIMIT),
@@ -189,8 +178,7 @@ impl<'a> Workshop<'a> {
 
     /// What a step sets it to.
     pub fn input(&self, setting: Setting) -> Term {
-        let (_, bits, usual) = setting.describe();
-        self.variable(Named::Input(setting), Range::bits(bits.into()), U256::from(usual))
+        self.variable(Named::Input(setting), setting.range(), U256::from(setting.describe().2))
     }
 
     pub fn variable(&self, named: Named, range: Range, preferred: U256) -> Term {
@@ -212,33 +200,5 @@ impl<'a> Workshop<'a> {
     /// How a write names the cell that it goes to, until the model is lifted.
     pub fn place(&self, cell: Cell) -> Term {
         cell.unknown(self.terms, 0)
-    }
-}
-
-impl<'a> Assertions<'a> {
-    pub fn new(bundle: &'a Bundle) -> Self {
-        let files = bundle.sources.iter().zip(0..);
-        let spans = files
-            .flat_map(|(file, source)| file.assertions.iter().map(move |&(start, end)| Span { source, start, end }))
-            .collect();
-        Self { bundle, spans, by_code: RefCell::default() }
-    }
-
-    pub fn of_code(&self, id: CodeId, code: &[u8]) -> Rc<Compiled> {
-        let compile = || {
-            let Some((contract, bytecode)) = identify(self.bundle, code, id.init).filter(|(_, code)| !code.source_map.is_empty())
-            else {
-                return Rc::default();
-            };
-            let mapped = Code::instructions(&bytecode.bytes).zip(&bytecode.source_map).filter(|_| !self.spans.is_empty());
-            let by_offset = mapped.filter_map(|((pc, _), span)| Some((pc as u32, self.index((*span)?)?))).collect();
-            Rc::new(Compiled { by_offset, has_source: true, is_exact: contract.unoptimized })
-        };
-        self.by_code.borrow_mut().entry((id, code.len())).or_insert_with(compile).clone()
-    }
-
-    pub fn index(&self, span: Span) -> Option<usize> {
-        let key = |span: &Span| (span.source, span.start, span.end);
-        self.spans.binary_search_by_key(&key(&span), key).ok()
     }
 }

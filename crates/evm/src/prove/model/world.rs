@@ -64,7 +64,7 @@ impl<'a> Arena<'a> {
     pub fn first_setting(&self, setting: Setting) -> Term {
         let (workshop, (_, bits, usual)) = (self.workshop, setting.describe());
         let meaning = Meaning::Argument(u32::MAX - setting as u32, crate::machine::ValueKind::Bits(bits));
-        let variable = workshop.start_symbols.variable(workshop.terms, meaning, Range::bits(bits.into()), U256::from(usual));
+        let variable = workshop.start_symbols.variable(workshop.terms, meaning, setting.range(), U256::from(usual));
         workshop.rigid.borrow_mut().insert(variable);
         workshop
             .labels
@@ -139,7 +139,8 @@ impl<'a> Arena<'a> {
     }
 
     pub fn is_freezable(&self, cell: Cell) -> bool {
-        cell.space == Space::Storage && self.born.is_some() && self.workshop.terms.value(cell.key).is_some()
+        let is_dial = self.workshop.terms.value(cell.owner) == Some(cast::word(crate::machine::VM));
+        cell.space == Space::Storage && !is_dial && self.born.is_some() && self.workshop.terms.value(cell.key).is_some()
     }
 
     /// Unfreezes what the write may change. Returns the cells of which less is now known.

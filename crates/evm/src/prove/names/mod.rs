@@ -70,7 +70,7 @@ pub trait Moment {
     fn step(&self) -> Option<&Happened<'_>>;
     fn cell(&self, cell: Cell, when: When) -> Term;
     fn balance(&self, account: Term, when: When) -> Result<Term, String>;
-    fn has_code(&self, account: Term) -> Term;
+    fn has_code(&self, account: Term, when: When) -> Term;
     fn code_word(&self, contract: Address, offset: usize) -> Term;
     fn setting(&self, setting: Setting) -> Term;
     fn chain_id(&self) -> Term;

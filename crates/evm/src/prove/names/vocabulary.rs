@@ -180,7 +180,10 @@ impl<'a> Reader<'a> {
         let account = |value: &Value<Thing<'a>>| Ok::<_, String>(terms.slice(word(value)?, 0, 160));
         match (name, arguments) {
             ("BALANCE", [holder]) => self.of_word(self.moment.balance(account(holder)?, when)?),
-            ("HAS_CODE", [holder]) => Ok(Value::Truth(self.moment.has_code(account(holder)?))),
+            ("HAS_CODE", [holder]) => Ok(Value::Truth(terms.either(
+                self.moment.has_code(account(holder)?, when),
+                crate::machine::may_be_precompile(terms, account(holder)?),
+            ))),
             ("PAID", [from]) => self.paid(account(from)?, None),
             ("PAID", [from, to]) => self.paid(account(from)?, Some(account(to)?)),
             ("SLOT", [owner @ Value::Thing(Thing::Party(_)), slot]) => {

@@ -66,7 +66,7 @@ impl Moment for Concrete<'_> {
         Ok(self.terms.constant(info.unwrap_or_default().balance))
     }
 
-    fn has_code(&self, account: Term) -> Term {
+    fn has_code(&self, account: Term, _: When) -> Term {
         self.terms.number((!self.performer.code(cast::address(self.value(account))).is_empty()).into())
     }
 

@@ -5,7 +5,7 @@ use crate::fixture::recorder::{Recorder, SetupContext};
 use crate::machine::{
     self, Blame, CONSOLE, Cheat, CodeId, DUMMY_ANSWER_LEN, Invocation, PANIC_ASSERTION, SVM, VM, is_expected_revert,
 };
-use crate::prove::model::workshop::{Assertions, Compiled};
+use crate::prove::model::assertions::{Assertions, Compiled};
 use crate::replay::{Assembler, Reply};
 use alloy_primitives::{Address, Bytes, Log, U256};
 use indenture_term::{Term, Terms};
@@ -46,6 +46,8 @@ struct Frame {
     part: Option<(Reply, usize)>,
     compiled: Option<Rc<Compiled>>,
     blame: Blame,
+    /// The assertions whose functions have run, in code where that has to be asked.
+    entered: BTreeSet<usize>,
     expected_revert: Option<Option<machine::Bytes>>,
     is_cheat: bool,
     logs: usize,
@@ -128,11 +130,12 @@ impl<'d> Director<'d> {
         }
         let is_panic = result.result == InstructionResult::Revert && result.output[..] == PANIC_ASSERTION && frame.part.is_none();
         let culprit = frame.blame.culprit(is_panic).filter(|_| is_panic || result.result == InstructionResult::InvalidFEOpcode);
-        let failure = |(assertion, compiled): (Option<usize>, &Rc<Compiled>)| Failure {
-            assertion,
-            has_source: compiled.has_source,
-            is_panic,
+        let failure = |(assertion, compiled): (Option<usize>, &Rc<Compiled>)| {
+            let sole = compiled.all.first().copied().filter(|_| is_panic && compiled.all.len() == 1);
+            let assertion = sole.or(assertion.filter(|assertion| compiled.is_exact || frame.entered.contains(assertion)));
+            Failure { assertion, has_source: compiled.has_source, is_panic }
         };
+        self.seen.is_disappointed |= frame.expected_revert.is_some() && result.is_ok();
         self.seen.failures.extend(culprit.zip(frame.compiled.as_ref()).map(failure));
         match self.frames.last_mut() {
             Some(caller) if !frame.is_cheat => caller.blame = Blame::after_call(is_panic || frame.part.is_some()),
@@ -187,6 +190,9 @@ impl Inspector<SetupContext> for Director<'_> {
 
     fn step(&mut self, interpreter: &mut Interpreter, context: &mut SetupContext) {
         self.recorder.step(interpreter, context);
+        if let Some(Frame { compiled: Some(compiled), entered, .. }) = self.frames.last_mut() {
+            entered.extend(compiled.homes.get(&(interpreter.bytecode.pc() as u32)).into_iter().flatten());
+        }
         if let Some(frame) = self.frames.last_mut().filter(|_| matches!(interpreter.bytecode.opcode(), op::JUMP | op::JUMPI)) {
             frame.blame.jump(
                 frame.compiled.as_ref().and_then(|compiled| compiled.by_offset.get(&(interpreter.bytecode.pc() as u32)).copied()),

@@ -6,8 +6,8 @@ use super::perform::{Performed, Performer};
 use crate::cast;
 use crate::input::Bundle;
 use crate::machine::{Bytes, PANIC_ASSERTION};
+use crate::prove::model::assertions::Assertions;
 use crate::prove::model::deploy::Plan;
-use crate::prove::model::workshop::Assertions;
 use crate::prove::names::{Called, Door, Effects, Happened, Reader, Roster};
 use crate::prove::specs::Specs;
 use crate::replay::{Action, Call, Names, Scenario, Step, number, shrink};
@@ -69,6 +69,26 @@ impl<'c> Case<'c> {
             stretch /= 2;
         }
         self.judge(claim, shrink(simplified(scenario, &holds), 1, &holds))
+    }
+
+    /// Whether a scenario from a file starts as the plan does, and puts no other code in place.
+    pub fn admits(&self, scenario: &Scenario) -> bool {
+        let (plan, Some((first, set_up))) = (self.plan, scenario.deployments.split_first()) else { return false };
+        let coded = scenario
+            .accounts
+            .iter()
+            .filter(|(_, account)| !account.code.is_empty())
+            .map(|(address, account)| (address, &account.code[..]));
+        let starts = match &plan.creation {
+            Some(code) => {
+                first.action == Action::Deploy && first.call.target == plan.address && first.call.data.starts_with(code)
+            }
+            None => first.action == Action::Force,
+        };
+        starts
+            && (plan.is_test || set_up.is_empty())
+            && coded.eq(plan.placed.iter().map(|(address, (code, _))| (address, &code[..])))
+            && set_up.iter().chain(&scenario.steps).all(|step| step.action != Action::Deploy)
     }
 
     pub fn judge(&self, claim: &Claim, mut scenario: Scenario) -> Option<Witness> {
@@ -303,6 +323,10 @@ fn simplified(mut scenario: Scenario, holds: &dyn Fn(&Scenario) -> bool) -> Scen
         let first = scenario.deployments.first().map(|step| step.block);
         scenario.steps.iter_mut().for_each(|step| step.block = first.unwrap_or(step.block));
     });
+    attempt(&|scenario| {
+        scenario.deployments.iter_mut().chain(&mut scenario.steps).for_each(|step| step.origin = step.call.sender)
+    });
+    attempt(&|scenario| scenario.deployments.iter_mut().for_each(|step| step.origin = step.call.sender));
     let changes: [fn(&mut crate::replay::Reply); 3] =
         [|reply| reply.deeds.clear(), |reply| reply.purses.clear(), |reply| reply.answer.clear()];
     for (index, change) in (0..count).flat_map(|index| changes.map(|change| (index, change))) {

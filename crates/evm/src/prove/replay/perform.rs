@@ -4,8 +4,8 @@ use super::director::{Director, Seen};
 use crate::cast;
 use crate::fixture::recorder::SetupContext;
 use crate::machine::{SVM, VM};
+use crate::prove::model::assertions::Assertions;
 use crate::prove::model::deploy::{TEST_ADDRESS, TEST_CHAIN, TEST_ETHER, TEST_SENDER};
-use crate::prove::model::workshop::Assertions;
 use crate::replay::{Action, Scenario, Script, Step};
 use alloy_primitives::{Address, Bytes, TxKind, U256};
 use revm::bytecode::opcode as op;
@@ -53,11 +53,12 @@ impl<'p> Performer<'p> {
             );
         }
         let mut context = Context::mainnet().with_db(database).with_cfg(rules(scenario));
+        (context.block.number, context.block.timestamp) = (U256::ONE, U256::ONE);
         if is_test {
             [TEST_SENDER, TEST_ADDRESS].into_iter().for_each(|rich| {
                 context.journaled_state.database.insert_account_info(rich, AccountInfo::default().with_balance(TEST_ETHER))
             });
-            (context.block.number, context.block.timestamp, context.cfg.chain_id) = (U256::ONE, U256::ONE, TEST_CHAIN);
+            context.cfg.chain_id = TEST_CHAIN;
         }
         let contracts = scenario
             .accounts
@@ -134,7 +135,12 @@ impl<'p> Performer<'p> {
             (!self.contracts.contains(&deed.call.sender) && !deed.call.sender.is_zero()).then_some(())?;
             deeds.extend(deed.replies.iter().flat_map(|reply| &reply.deeds));
         }
-        (!self.contracts.contains(&step.call.sender) && !step.call.sender.is_zero()).then_some(())?;
+        let is_outside = |account: &Address| {
+            !self.contracts.contains(account)
+                && !account.is_zero()
+                && (step.action != Action::Deploy || *account != step.call.target)
+        };
+        (has_cheats || is_outside(&step.call.sender) && is_outside(&step.origin)).then_some(())?;
         if let Some(script) = &step.script {
             (self.evm.inspector.replies, self.evm.inspector.picks) = (script.replies.clone().into(), script.picks.clone().into());
             if !has_cheats {

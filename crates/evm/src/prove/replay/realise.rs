@@ -201,7 +201,7 @@ impl Realiser<'_> {
             base_fee: base_fee.saturating_to(),
             hash_seed: U256::ZERO,
         };
-        self.origin = cast::address(origin);
+        self.origin = if is_read(Setting::Origin) || is_start { cast::address(origin) } else { Address::ZERO };
         self.scenario.chain_id = chain.first().map_or(self.scenario.chain_id, |id| id.saturating_to());
     }
 }

@@ -1,0 +1,84 @@
+//! The `assert`s of a bundle, and the instructions that they were compiled to.
+
+use crate::input::{Bundle, Contract, Span};
+use crate::machine::{Code, CodeId};
+use crate::source::identify;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+pub struct Assertions<'a> {
+    bundle: &'a Bundle,
+    pub spans: Vec<Span>,
+    /// For each, the function or modifier that it is in.
+    homes: Vec<Span>,
+    by_code: RefCell<FxHashMap<(CodeId, usize), Rc<Compiled>>>,
+}
+
+#[derive(Default)]
+pub struct Compiled {
+    pub by_offset: FxHashMap<u32, usize>,
+    pub has_source: bool,
+    /// The optimizer may merge two assertions' code, or leave one with no instruction of its own.
+    pub is_exact: bool,
+    /// Where it isn't exact: the assertions whose function each other instruction belongs to, and all that the code has.
+    pub homes: FxHashMap<u32, Vec<usize>>,
+    pub all: BTreeSet<usize>,
+}
+
+fn holds(outer: Span, inner: Span) -> bool {
+    outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end
+}
+
+impl<'a> Assertions<'a> {
+    pub fn new(bundle: &'a Bundle) -> Self {
+        let (mut spans, mut homes) = (Vec::new(), Vec::new());
+        for (file, source) in bundle.sources.iter().zip(0..) {
+            for span in file.assertions.iter().map(|&(start, end)| Span { source, start, end }) {
+                let mut definitions =
+                    file.definitions.iter().map(|definition| Span { source, start: definition.start, end: definition.end });
+                homes.push(definitions.rfind(|&definition| holds(definition, span)).unwrap_or(span));
+                spans.push(span);
+            }
+        }
+        Self { bundle, spans, homes, by_code: RefCell::default() }
+    }
+
+    fn index(&self, span: Span) -> Option<usize> {
+        let key = |span: &Span| (span.source, span.start, span.end);
+        self.spans.binary_search_by_key(&key(&span), key).ok()
+    }
+
+    /// Those in the function that the span is in.
+    fn beside(&self, span: Span) -> impl Iterator<Item = usize> {
+        let end = self.homes.partition_point(|home| (home.source, home.start) <= (span.source, span.start));
+        (0..end).rev().take_while(move |&index| holds(self.homes[index], span))
+    }
+
+    /// Those that the contract was compiled from. `None` if it has no source.
+    pub fn of_contract(&self, contract: &Contract) -> Option<BTreeSet<usize>> {
+        let spans = || contract.creation.iter().chain(&contract.runtime).flat_map(|code| &code.source_map).flatten();
+        spans().next().map(|_| spans().flat_map(|&span| self.beside(span)).collect())
+    }
+
+    pub fn of_code(&self, id: CodeId, code: &[u8]) -> Rc<Compiled> {
+        let compile = || {
+            let Some((contract, bytecode)) = identify(self.bundle, code, id.init).filter(|(_, code)| !code.source_map.is_empty())
+            else {
+                return Rc::default();
+            };
+            let mut compiled = Compiled { has_source: true, is_exact: contract.unoptimized, ..Compiled::default() };
+            let mapped = Code::instructions(&bytecode.bytes).zip(&bytecode.source_map).filter(|_| !self.spans.is_empty());
+            for (pc, span) in mapped.filter_map(|((pc, _), span)| Some((pc as u32, (*span)?))) {
+                compiled.by_offset.extend(self.index(span).map(|index| (pc, index)));
+                if !compiled.is_exact {
+                    compiled.all.extend(self.beside(span));
+                    compiled.homes.insert(pc, self.beside(span).filter(|&index| !holds(self.spans[index], span)).collect());
+                }
+            }
+            Rc::new(compiled)
+        };
+        self.by_code.borrow_mut().entry((id, code.len())).or_insert_with(compile).clone()
+    }
+}

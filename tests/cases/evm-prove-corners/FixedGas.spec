@@ -1,0 +1,2 @@
+property started { always(FixedGas.started); }
+property can_poke { FixedGas.poke() must succeed if msg.value == 0; }

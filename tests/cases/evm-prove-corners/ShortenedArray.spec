@@ -1,0 +1,1 @@
+property adds_up { always(SUM(ShortenedArray.amounts) == ShortenedArray.total); }

@@ -1,0 +1,1 @@
+property never_paused { always(!Owned.paused); }
