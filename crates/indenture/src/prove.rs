@@ -50,7 +50,7 @@ fn read_spec(name: &Path) -> Result<SpecFile, Error> {
     if name.is_file() {
         return Ok(SpecFile {
             path: name.display().to_string(),
-            text: std::fs::read_to_string(name).map_err(Error::in_file(name))?,
+            text: std::fs::read_to_string(name).map_err(Error::in_file(name))?.trim_start_matches('\u{feff}').into(),
         });
     }
     let missing = || Error::in_file(name)(format!("this is neither a file nor a built-in specification ({BUILT_IN})"));

@@ -5,7 +5,7 @@ use crate::horn::{Clause, Context, Head, Horn, Kind, REACHED};
 use crate::obligation::Lemma;
 use crate::store::Store;
 use crate::system::{ComponentId, GoalId, MOST_EPOCHS, Role, START, read_by, reading};
-use indenture_term::{Memo, Range, Substitution, Term, Terms, U256};
+use indenture_term::{Memo, Op, Range, Substitution, Term, Terms, U256};
 use std::collections::BTreeSet;
 
 pub(crate) const DEEPEST_INDUCTION: usize = 6;
@@ -99,21 +99,27 @@ impl<'a> Horn<'a> {
         clause.context == Context::Step && matches!(clause.head, Head::Goal { goal, .. } if goal == wanted)
     }
 
-    /// The components that the goal depends on, through guards and through values.
+    /// The components that the goal depends on, through values and through the guards that are worth following.
     fn cone(&self, goal: GoalId) -> BTreeSet<ComponentId> {
         let (ground, terms) = (self.ground, self.ground.terms);
-        let read =
-            |roots: Vec<Term>| terms.reachable(roots, |_| true).into_iter().filter_map(|term| Some(read_by(terms, term)?.0));
-        let failing = self.clauses.iter().filter(|clause| self.is_inductive_target(clause, goal));
-        let mut cone: BTreeSet<ComponentId> =
-            failing.flat_map(|clause| read([&clause.guards[..], &[clause.conclusion(Term::TRUE)]].concat())).collect();
+        let failing = || self.clauses.iter().filter(|clause| self.is_inductive_target(clause, goal));
+        let mut cone = self.read_in(failing().map(|clause| clause.conclusion(Term::TRUE)).collect());
         loop {
             let mut wider = cone.clone();
+            let mut guards: Vec<Term> = failing().flat_map(|clause| clause.guards.iter().copied()).collect();
             for (clause, after) in self.steps(Context::Step) {
                 let changed: Vec<ComponentId> = cone.iter().copied().filter(|&id| self.may_change(&after, id)).collect();
                 let keys = |id: ComponentId| vec![self.keys[0]; ground.system.components[id].arity];
-                let values = changed.iter().map(|&id| after.read(ground, id, &keys(id)));
-                wider.extend(read(values.chain(clause.guards.iter().copied().filter(|_| !changed.is_empty())).collect()));
+                wider.extend(self.read_in(changed.iter().map(|&id| after.read(ground, id, &keys(id))).collect()));
+                guards.extend(clause.guards.iter().filter(|_| !changed.is_empty()));
+            }
+            // A guard that weighs an input against other components seldom bears on the goal, and would bring in their steps.
+            for guard in guards.into_iter().collect::<BTreeSet<Term>>() {
+                let read = self.read_in(vec![guard]);
+                let is_input = |term: Term| terms.op(term) == Op::Var && !ground.system.rigid.contains(&term);
+                if !read.is_disjoint(&cone) || !terms.reachable(vec![guard], |_| true).into_iter().any(is_input) {
+                    wider.extend(read);
+                }
             }
             for total in
                 ground.system.totals.iter().filter(|total| [total.of, total.low, total.high].iter().any(|id| cone.contains(id)))
@@ -125,6 +131,11 @@ impl<'a> Horn<'a> {
             }
             cone = wider;
         }
+    }
+
+    fn read_in(&self, roots: Vec<Term>) -> BTreeSet<ComponentId> {
+        let terms = self.ground.terms;
+        terms.reachable(roots, |_| true).into_iter().filter_map(|term| Some(read_by(terms, term)?.0)).collect()
     }
 
     fn may_change(&self, after: &Store, component: ComponentId) -> bool {
@@ -142,6 +153,12 @@ impl<'a> Horn<'a> {
 }
 
 impl<'a> Chain<'a> {
+    /// Steps that change only other components are left out of a chain, so it can't tell whether guards on those hold.
+    fn guards_of(&self, clause: &Clause) -> Vec<Term> {
+        let is_known = |&guard: &Term| clause.context == Context::Start || self.horn.read_in(vec![guard]).is_subset(self.cone);
+        clause.guards.iter().copied().filter(is_known).collect()
+    }
+
     fn copy(&self) -> Copy<'a> {
         Copy { horn: self.horn, before: self.state.clone(), place: self.length + 1, memo: Memo::default() }
     }
@@ -175,7 +192,7 @@ impl<'a> Chain<'a> {
             }
             // A check that reads outside the cone isn't this goal's.
             let passed = clause.checks.iter().filter(|(goal, _)| *goal == self.goal).map(|&(_, holds)| holds);
-            let all = clause.guards.iter().copied().chain(passed).chain((context == Context::Step).then_some(moves));
+            let all = self.guards_of(clause).into_iter().chain(passed).chain((context == Context::Step).then_some(moves));
             let taken = terms.eq(selector, terms.number(stores.len()));
             options.push(terms.both(taken, copy.term(terms.all(all))));
             self.facts.extend(self.facts_of(clause, &copy, taken));
@@ -193,7 +210,7 @@ impl<'a> Chain<'a> {
         facts.extend(self.lemmas.iter().filter(|lemma| lemma.relation == REACHED).map(|lemma| ((), now.term(lemma.holds))));
         for clause in horn.clauses.iter().filter(|clause| horn.is_inductive_target(clause, self.goal)) {
             let (taken, fails) = (terms.variable(Range::BOOL, U256::ZERO), terms.not(clause.conclusion(Term::TRUE)));
-            options.push(terms.both(taken, copy.term(terms.all(clause.guards.iter().copied().chain([fails])))));
+            options.push(terms.both(taken, copy.term(terms.all(self.guards_of(clause).into_iter().chain([fails])))));
             facts.extend(self.facts_of(clause, &copy, taken));
         }
         let mut conditions = [&self.conditions[..], &[terms.any(options)]].concat();

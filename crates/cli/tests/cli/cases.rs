@@ -101,3 +101,9 @@ fn every_wider_case_is_right() {
 fn every_proof_pitfall_is_avoided() {
     check("evm-prove-pitfalls");
 }
+
+/// Model-labelled: optimized code, odd callers and cheatcodes, where a source map or a shortcut could mislead a proof.
+#[test]
+fn every_proof_corner_is_right() {
+    check("evm-prove-corners");
+}

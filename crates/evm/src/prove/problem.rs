@@ -60,15 +60,13 @@ fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], spe
     let own: Vec<Option<BTreeSet<usize>>> =
         contracts.iter().chain([&Some(plan.contract)]).map(|contract| assertions.of_contract((*contract)?)).collect();
     // One that was compiled to nothing belongs to the contracts of its file.
-    let compiled: BTreeSet<usize> =
-        bundle.contracts.iter().filter_map(|contract| assertions.of_contract(contract)).flatten().collect();
-    let is_dead =
-        |index: &usize| !compiled.contains(index) && plan.contract.source == Some(assertions.spans[*index].source as usize);
-    let mut indices: BTreeSet<usize> =
-        own.iter().flatten().flatten().copied().chain((0..assertions.spans.len()).filter(is_dead)).collect();
-    let has_specs = !specs.0.is_empty();
-    indices.retain(|&index| !has_specs || compiled.contains(&index) && !checks_input(bundle, assertions.spans[index]));
-    let unplaced = (!has_specs && own.contains(&None)).then_some(Claim::Assertion(None));
+    let (unmapped, has_specs) = (assertions.unmapped(), !specs.0.is_empty());
+    let is_near = |index: &usize| plan.contract.source == Some(assertions.spans[*index].source as usize);
+    let hidden = unmapped.iter().copied().filter(is_near).filter(|_| !has_specs || !plan.contract.unoptimized);
+    let mut indices: BTreeSet<usize> = own.iter().flatten().flatten().copied().chain(hidden).collect();
+    indices.retain(|&index| !has_specs || !checks_input(bundle, assertions.spans[index]));
+    let may_hide = contracts.iter().flatten().chain([&plan.contract]).any(|contract| assertions.may_hide_in(contract, &unmapped));
+    let unplaced = (!has_specs && (may_hide || own.contains(&None))).then_some(Claim::Assertion(None));
     (0..specs.properties().count())
         .map(Claim::Property)
         .chain(indices.into_iter().map(Some).map(Claim::Assertion))
@@ -138,6 +136,7 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
             .contracts()
             .into_iter()
             .map(|address| workshop.terms.ne(workshop.setting(Setting::Origin), arena.context().address(address)))
+            .chain([workshop.terms.not(crate::machine::may_be_precompile(workshop.terms, workshop.setting(Setting::Origin)))])
             .collect(),
     };
     let paths = explorer.paths + explored.iter().map(|step| step.paths).sum::<u64>();

@@ -21,6 +21,8 @@ use std::collections::BTreeSet;
 const DEPLOYER: &str = "Deployer";
 /// Building the model may take one part in this many of the time and the work.
 const MODEL_SHARE: usize = 2;
+/// The claim about the `assert`s that have no place of their own.
+const ALL_ASSERTIONS: &str = "assertions";
 
 /// The subjects among the `candidates` that the specifications speak of, or with none, that have `assert`s.
 pub fn proof_subjects(bundle: &Bundle, brief: &Brief, candidates: &[usize]) -> Result<Vec<Subject>, String> {
@@ -48,7 +50,11 @@ pub fn proof_subjects(bundle: &Bundle, brief: &Brief, candidates: &[usize]) -> R
     }
     let chosen: Vec<usize> = if specs.0.is_empty() {
         let is_orphan = |index: usize| assertions.spans.iter().any(|span| Some(span.source as usize) == contract(index).source);
-        let asserts = |index: &usize| assertions.of_contract(contract(*index)).is_none_or(|own| !own.is_empty());
+        let unmapped = assertions.unmapped();
+        let asserts = |&index: &usize| {
+            assertions.of_contract(contract(index)).is_none_or(|own| !own.is_empty())
+                || assertions.may_hide_in(contract(index), &unmapped)
+        };
         let found: Vec<usize> = candidates.iter().copied().filter(asserts).collect();
         if found.is_empty() { candidates.iter().copied().filter(|&index| is_orphan(index)).take(1).collect() } else { found }
     } else if named.is_empty() {
@@ -110,7 +116,7 @@ pub fn describe(workshop: &Workshop, specs: &Specs, claim: &Claim) -> (String, L
             let location = Location { function: function.clone(), ..locate(&file.path, &file.text, span.start, span.end) };
             (format!("{}:{}", function.as_deref().unwrap_or("assert"), location.line.unwrap_or_default()), location)
         }
-        Claim::Assertion(None) => ("assertions".into(), Location::default()),
+        Claim::Assertion(None) => (ALL_ASSERTIONS.into(), Location::default()),
         Claim::Test(ref signature) => (signature.clone(), Location::default()),
     }
 }
@@ -118,6 +124,15 @@ pub fn describe(workshop: &Workshop, specs: &Specs, claim: &Claim) -> (String, L
 /// What `reachable(p)` claims is that the prover's goal fails.
 pub fn is_reachability(specs: &Specs, claim: &Claim) -> bool {
     matches!(*claim, Claim::Property(index) if specs.properties().nth(index).is_some_and(|(_, property)| property.kind == Kind::Reachable))
+}
+
+/// Leaves out the claim about all assertions where one with a place tells of the same failure.
+fn without_echo(mut properties: Vec<PropertyResult>) -> Vec<PropertyResult> {
+    let is_unplaced = |property: &PropertyResult| property.name == ALL_ASSERTIONS && property.location.line.is_none();
+    let is_violated = |property: &PropertyResult| property.verdict == Verdict::Violated;
+    let is_told = properties.iter().any(|property| is_violated(property) && !is_unplaced(property));
+    properties.retain(|property| !(is_told && is_violated(property) && is_unplaced(property)));
+    properties
 }
 
 fn attempt(
@@ -190,7 +205,7 @@ fn attempt(
     let unborn = plan.creation.is_none().then(|| "with no constructor, storage starts empty".to_owned());
     Ok(SubjectResult {
         status: Status::Complete,
-        properties: problem.claims.iter().zip(answers).map(property).collect(),
+        properties: without_echo(problem.claims.iter().zip(answers).map(property).collect()),
         assumptions: assumed.chain(summarised).chain(unborn).chain(assumptions(&workshop, &problem.system)).collect(),
         statistics: Statistics { paths: problem.paths, solver_queries: solver.queries(), ..Statistics::default() },
         ..SubjectResult::default()

@@ -22,13 +22,16 @@ pub struct Compiled {
     pub has_source: bool,
     /// The optimizer may merge two assertions' code, or leave one with no instruction of its own.
     pub is_exact: bool,
-    /// Where it isn't exact: the assertions whose function each other instruction belongs to, and all that the code has.
+    /// Where it isn't exact: the assertions whose function each other instruction belongs to.
     pub homes: FxHashMap<u32, Vec<usize>>,
-    pub all: BTreeSet<usize>,
 }
 
 fn holds(outer: Span, inner: Span) -> bool {
     outer.source == inner.source && outer.start <= inner.start && inner.end <= outer.end
+}
+
+fn mapped(contract: &Contract) -> impl Iterator<Item = Span> {
+    contract.creation.iter().chain(&contract.runtime).flat_map(|code| &code.source_map).flatten().copied()
 }
 
 impl<'a> Assertions<'a> {
@@ -58,8 +61,29 @@ impl<'a> Assertions<'a> {
 
     /// Those that the contract was compiled from. `None` if it has no source.
     pub fn of_contract(&self, contract: &Contract) -> Option<BTreeSet<usize>> {
-        let spans = || contract.creation.iter().chain(&contract.runtime).flat_map(|code| &code.source_map).flatten();
-        spans().next().map(|_| spans().flat_map(|&span| self.beside(span)).collect())
+        let spans = || mapped(contract);
+        spans().next().map(|_| spans().flat_map(|span| self.beside(span)).collect())
+    }
+
+    /// Those that no contract's source map shows: dead code, or code that the optimizer left no trace of.
+    pub fn unmapped(&self) -> BTreeSet<usize> {
+        let shown: BTreeSet<usize> =
+            self.bundle.contracts.iter().filter_map(|contract| self.of_contract(contract)).flatten().collect();
+        (0..self.spans.len()).filter(|index| !shown.contains(index)).collect()
+    }
+
+    /// Whether the optimizer may have hidden one in the contract: one of the `unmapped`, or one in a file that it draws on.
+    pub fn may_hide_in(&self, contract: &Contract, unmapped: &BTreeSet<usize>) -> bool {
+        let files: BTreeSet<usize> = mapped(contract).map(|span| span.source as usize).chain(contract.source).collect();
+        !contract.unoptimized && (!unmapped.is_empty() || self.spans.iter().any(|span| files.contains(&(span.source as usize))))
+    }
+
+    /// In optimized code, the one that failed, if the functions that were `entered` leave no doubt.
+    pub fn single_out<'e>(&self, blamed: Option<usize>, entered: impl IntoIterator<Item = &'e usize>) -> Option<usize> {
+        let entered: BTreeSet<usize> = entered.into_iter().copied().collect();
+        let (&first, &last) = entered.first().zip(entered.last())?;
+        let is_one_function = holds(self.homes[first], self.homes[last]);
+        if first == last { Some(first) } else { blamed.filter(|blamed| is_one_function && entered.contains(blamed)) }
     }
 
     pub fn of_code(&self, id: CodeId, code: &[u8]) -> Rc<Compiled> {
@@ -73,7 +97,6 @@ impl<'a> Assertions<'a> {
             for (pc, span) in mapped.filter_map(|((pc, _), span)| Some((pc as u32, (*span)?))) {
                 compiled.by_offset.extend(self.index(span).map(|index| (pc, index)));
                 if !compiled.is_exact {
-                    compiled.all.extend(self.beside(span));
                     compiled.homes.insert(pc, self.beside(span).filter(|&index| !holds(self.spans[index], span)).collect());
                 }
             }

@@ -28,6 +28,8 @@ pub struct Failure {
     pub assertion: Option<usize>,
     pub has_source: bool,
     pub is_panic: bool,
+    /// It is an `assert`, in code that the optimizer may have rearranged.
+    pub is_in_doubt: bool,
 }
 
 #[derive(Default)]
@@ -131,9 +133,10 @@ impl<'d> Director<'d> {
         let is_panic = result.result == InstructionResult::Revert && result.output[..] == PANIC_ASSERTION && frame.part.is_none();
         let culprit = frame.blame.culprit(is_panic).filter(|_| is_panic || result.result == InstructionResult::InvalidFEOpcode);
         let failure = |(assertion, compiled): (Option<usize>, &Rc<Compiled>)| {
-            let sole = compiled.all.first().copied().filter(|_| is_panic && compiled.all.len() == 1);
-            let assertion = sole.or(assertion.filter(|assertion| compiled.is_exact || frame.entered.contains(assertion)));
-            Failure { assertion, has_source: compiled.has_source, is_panic }
+            // `INVALID` has other causes too, so there only the source map makes it an assertion's.
+            let is_in_doubt = !compiled.is_exact && (is_panic || assertion.is_some());
+            let assertion = if is_in_doubt { self.assertions.single_out(assertion, &frame.entered) } else { assertion };
+            Failure { assertion, has_source: compiled.has_source, is_panic, is_in_doubt }
         };
         self.seen.is_disappointed |= frame.expected_revert.is_some() && result.is_ok();
         self.seen.failures.extend(culprit.zip(frame.compiled.as_ref()).map(failure));
@@ -193,10 +196,12 @@ impl Inspector<SetupContext> for Director<'_> {
         if let Some(Frame { compiled: Some(compiled), entered, .. }) = self.frames.last_mut() {
             entered.extend(compiled.homes.get(&(interpreter.bytecode.pc() as u32)).into_iter().flatten());
         }
-        if let Some(frame) = self.frames.last_mut().filter(|_| matches!(interpreter.bytecode.opcode(), op::JUMP | op::JUMPI)) {
-            frame.blame.jump(
-                frame.compiled.as_ref().and_then(|compiled| compiled.by_offset.get(&(interpreter.bytecode.pc() as u32)).copied()),
-            );
+        let (opcode, pc) = (interpreter.bytecode.opcode(), interpreter.bytecode.pc() as u32);
+        if let Some(frame) = self.frames.last_mut().filter(|_| matches!(opcode, op::JUMP | op::JUMPI | op::INVALID)) {
+            let assertion = frame.compiled.as_ref().and_then(|compiled| compiled.by_offset.get(&pc).copied());
+            if opcode != op::INVALID || assertion.is_some() {
+                frame.blame.jump(assertion);
+            }
         }
     }
 

@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 pub enum Claim {
     /// By its place among those of all the files.
     Property(usize),
-    /// By its place among the bundle's; `None` for any in code that has no source.
+    /// By its place among the bundle's; `None` for any in code that has no source or is optimized.
     Assertion(Option<usize>),
     /// By its signature.
     Test(String),
@@ -215,13 +215,14 @@ impl<'c> Case<'c> {
         let any = |is_it: &dyn Fn(&Failure) -> bool| performed.seen.failures.iter().any(is_it);
         match claim {
             Claim::Property(_) => false,
-            Claim::Assertion(None) => any(&|failure| !failure.has_source),
+            Claim::Assertion(None) => any(&|failure| !failure.has_source || failure.is_in_doubt),
             Claim::Assertion(assertion) => any(&|failure| failure.assertion == *assertion),
             Claim::Test(signature) => {
                 let is_own = step.call.target == self.plan.address
                     && step.call.data.starts_with(&alloy_primitives::keccak256(signature)[..4]);
-                let is_old_assertion =
-                    |failure: &Failure| !failure.is_panic && (failure.assertion.is_some() || !failure.has_source);
+                let is_old_assertion = |failure: &Failure| {
+                    !failure.is_panic && (failure.assertion.is_some() || failure.is_in_doubt || !failure.has_source)
+                };
                 let asserts = performed.seen.is_disappointed
                     || any(&is_old_assertion)
                     || !performed.succeeded && performed.output[..] == PANIC_ASSERTION;
