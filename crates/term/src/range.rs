@@ -2,7 +2,9 @@
 
 use crate::{Op, U256, low_mask};
 
-/// Hashes are taken to stay this many bits away from both ends, so that they miss small storage slots.
+/// Hashes are taken to be longer than this, so that they are neither small storage slots nor addresses.
+const LEAST_HASH_BITS: usize = 160;
+/// They stay this many bits away from the top, so that an offset from one doesn't wrap.
 const HASH_MARGIN_BITS: usize = 96;
 
 /// Both ends are included.
@@ -53,7 +55,7 @@ impl Range {
         };
         match (op, args) {
             (Op::Apply { bits, .. }, _) => Self::bits(bits.into()),
-            (Op::Hash { .. }, _) => Self::new(low_mask(HASH_MARGIN_BITS), !low_mask(HASH_MARGIN_BITS)),
+            (Op::Hash { .. }, _) => Self::new(U256::ONE << LEAST_HASH_BITS, !low_mask(HASH_MARGIN_BITS)),
             (Op::Add, [a, b]) => unless_split(a.low.overflowing_add(b.low), a.high.overflowing_add(b.high)),
             (Op::Sub, [a, b]) => unless_split(a.low.overflowing_sub(b.high), a.high.overflowing_sub(b.low)),
             (Op::Monus, [a, b]) => Self::new(a.low.saturating_sub(b.high), a.high.saturating_sub(b.low)),

@@ -86,7 +86,7 @@ pub fn assumptions(workshop: &Workshop, system: &System) -> Vec<String> {
     let has = |wanted: fn(&Meaning) -> bool| meanings.iter().flat_map(|all| all.values()).any(wanted);
     let is_timed = [Setting::Timestamp, Setting::Number].iter().any(|setting| workshop.is_read.borrow().contains(setting));
     let stated = [
-        (true, "Keccak-256 has no collisions, nor hashes within 2^80 of each other or of a plain variable's slot"),
+        (true, "Keccak-256 has no collisions, and no hash is below 2^160 or within 2^80 of another or of 2^256"),
         (
             !workshop.is_testing,
             "senders are any accounts but the contracts and address zero; the contracts' own addresses are fixed",
