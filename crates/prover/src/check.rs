@@ -53,7 +53,7 @@ pub(crate) fn check(horn: &Horn, solver: &Solver, effort: Effort, goal: GoalId, 
                 let claim = lemma.map_or("the property".to_owned(), |lemma| format!("`{}`", horn.show(lemma.holds)));
                 format!("{claim} in {}", horn.mover(clause))
             };
-            horn.discharge(solver, effort, clause, conclusion, lemmas, *sums).map_err(|(answer, _)| objection(answer, what()))?;
+            horn.discharge(solver, effort, clause, conclusion, lemmas, *sums).map_err(|unmet| objection(unmet.0, what()))?;
         }
     }
     for question in if *depth > 0 { horn.induction(goal, *depth, lemmas) } else { Vec::new() } {

@@ -90,6 +90,8 @@ impl<'a, W> Campaign<'a, '_, W> {
         self.search(&mut Unrolling::new(self.ground, self.solver, NEAR), NEAR, self.options.depth, PATIENT, 3 * SECOND);
         self.walk(2 * SECOND);
         self.search(&mut Unrolling::new(self.ground, self.solver, FAR), FAR, DEEPEST_SEARCH, PATIENT, 3 * SECOND);
+        // Spacer needs no samples, so it can succeed where the walks never reached the states that matter.
+        self.spacer(&horn, 8 * SECOND);
         if self.ledger.open().iter().any(|&goal| matches!(self.ledger.doubt(goal), Some(Doubt::Solver(GaveUp::TooHard)))) {
             self.learn(&horn, Engine::Learn, wide(2, has_totals, STUBBORN), 8 * SECOND);
             self.search(&mut Unrolling::new(self.ground, self.solver, NEAR), NEAR, 1, STUBBORN, 8 * SECOND);

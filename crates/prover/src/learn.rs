@@ -181,7 +181,7 @@ impl<'h, 'a> Learner<'h, 'a> {
     }
 
     /// `Ok` holds the lemmas that the duty rests on.
-    fn ask(&self, (index, lemma): Duty, lemmas: &[Lemma]) -> Result<Vec<Lemma>, (Answer, Vec<Term>)> {
+    fn ask(&self, (index, lemma): Duty, lemmas: &[Lemma]) -> Result<Vec<Lemma>, Box<(Answer, Vec<Term>)>> {
         let clause = &self.horn.clauses[index];
         let conclusion = clause.conclusion(lemma.map_or(Term::TRUE, |lemma| lemma.holds));
         self.solver.budget.spend(200);
@@ -191,7 +191,7 @@ impl<'h, 'a> Learner<'h, 'a> {
     /// Returns whether the duty is met.
     fn attend(&mut self, duty: Duty) -> Result<bool, Stuck> {
         let (horn, (index, lemma)) = (self.horn, duty);
-        let (model, conditions) = match (self.ask(duty, &self.lemmas()), lemma) {
+        let (model, conditions) = match (self.ask(duty, &self.lemmas()).map_err(|unmet| *unmet), lemma) {
             (Ok(needed), _) => {
                 self.met.insert(duty, needed);
                 return Ok(true);

@@ -63,7 +63,7 @@ impl Horn<'_> {
         conclusion: Term,
         lemmas: &[Lemma],
         sums: bool,
-    ) -> Result<Vec<Lemma>, (Answer, Vec<Term>)> {
+    ) -> Result<Vec<Lemma>, Box<(Answer, Vec<Term>)>> {
         let terms = self.ground.terms;
         let restating = |part: Term| {
             let is_it = |lemma: &&Lemma| {
@@ -89,7 +89,7 @@ impl Horn<'_> {
         let whole = self.obligation(clause, conclusion, lemmas, sums);
         match solver.solve(&whole.conditions, effort) {
             Answer::Unsat => Ok(whole.rests_on),
-            answer => Err((answer, whole.conditions)),
+            answer => Err(Box::new((answer, whole.conditions))),
         }
     }
 

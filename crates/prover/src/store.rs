@@ -39,11 +39,16 @@ pub(crate) struct Ground<'a> {
 
 impl Store {
     pub fn zero(ground: Ground) -> Self {
-        Self(Rc::new(vec![Rc::new(Table::Known(BTreeMap::new())); ground.system.components.len()]))
+        Self::filled(ground, Table::Known(BTreeMap::new()))
     }
 
     pub fn unknown(ground: Ground, epoch: Epoch) -> Self {
-        Self(Rc::new(vec![Rc::new(Table::Unknown(epoch)); ground.system.components.len()]))
+        Self::filled(ground, Table::Unknown(epoch))
+    }
+
+    fn filled(ground: Ground, table: Table) -> Self {
+        let shared = Rc::new(table);
+        Self(Rc::new(vec![shared; ground.system.components.len()]))
     }
 
     /// The same, but that nothing is known of these components.

@@ -78,7 +78,10 @@ impl Expander<'_> {
 
     fn summands(&mut self, sum: Term, found: &mut Vec<Term>) -> Option<()> {
         self.operations = Some(self.operations + 1).filter(|&count| count <= MOST_OPERATIONS)?;
-        let Some((a, b)) = self.terms.binary(Op::Add, sum) else { return Some(found.push(sum)) };
+        let Some((a, b)) = self.terms.binary(Op::Add, sum) else {
+            found.push(sum);
+            return Some(());
+        };
         self.wraps.push(self.terms.add_wraps(a, b));
         self.summands(a, found).and_then(|()| self.summands(b, found))
     }

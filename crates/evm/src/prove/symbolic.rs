@@ -22,7 +22,9 @@ const FIRST_VARIABLE: u32 = 1 << 24;
 
 /// The calls that the specifications have made so far.
 #[derive(Default)]
-pub struct Answers(RefCell<FxHashMap<(Address, Vec<Term>, Option<Term>, Epoch), Answered>>);
+pub struct Answers(RefCell<FxHashMap<Question, Answered>>);
+
+type Question = (Address, Vec<Term>, Option<Term>, Epoch);
 
 pub struct Symbolic<'s, 'a> {
     pub arena: &'s Arena<'a>,

@@ -99,7 +99,9 @@ impl<'c> Case<'c> {
         let line = |(name, bits, value): (String, Option<u16>, indenture_term::BigInt)| {
             let word = exact_word(&value);
             let account = word.map(cast::address).filter(|account| {
-                word == Some(cast::word(*account)) && (bits == Some(160) || names.accounts.contains_key(account))
+                // A small number is seldom meant as the account that it happens to equal.
+                let is_known = names.accounts.contains_key(account) && cast::word(*account) > U256::from(u16::MAX);
+                word == Some(cast::word(*account)) && (bits == Some(160) || is_known)
             });
             format!(
                 "{name} = {}",
