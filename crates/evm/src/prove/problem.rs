@@ -44,8 +44,12 @@ pub fn plan<'a>(bundle: &'a Bundle, subject: &Subject, specs: &Specs) -> Result<
 }
 
 /// Beside a specification, the `assert`s that old SafeMath has in place of `require` are no claims.
-fn checks_input(bundle: &Bundle, span: crate::input::Span) -> bool {
-    let before = bundle.sources[span.source as usize].text.get(..span.start as usize).unwrap_or_default();
+fn is_left_out(workshop: &Workshop, specs: &Specs, assertion: usize) -> bool {
+    if specs.0.is_empty() {
+        return false;
+    }
+    let span = workshop.assertions.spans[assertion];
+    let before = workshop.bundle.sources[span.source as usize].text.get(..span.start as usize).unwrap_or_default();
     let declared = before
         .lines()
         .rev()
@@ -56,7 +60,7 @@ fn checks_input(bundle: &Bundle, span: crate::input::Span) -> bool {
 }
 
 fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], specs: &Specs) -> Vec<Claim> {
-    let (assertions, bundle) = (&workshop.assertions, workshop.bundle);
+    let assertions = &workshop.assertions;
     let own: Vec<Option<BTreeSet<usize>>> =
         contracts.iter().chain([&Some(plan.contract)]).map(|contract| assertions.of_contract((*contract)?)).collect();
     // One that was compiled to nothing belongs to the contracts of its file.
@@ -64,7 +68,7 @@ fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], spe
     let is_near = |index: &usize| plan.contract.source == Some(assertions.spans[*index].source as usize);
     let hidden = unmapped.iter().copied().filter(is_near).filter(|_| !has_specs || !plan.contract.unoptimized);
     let mut indices: BTreeSet<usize> = own.iter().flatten().flatten().copied().chain(hidden).collect();
-    indices.retain(|&index| !has_specs || !checks_input(bundle, assertions.spans[index]));
+    indices.retain(|&index| !is_left_out(workshop, specs, index));
     let may_hide = contracts.iter().flatten().chain([&plan.contract]).any(|contract| assertions.may_hide_in(contract, &unmapped));
     let unplaced = (!has_specs && (may_hide || own.contains(&None))).then_some(Claim::Assertion(None));
     (0..specs.properties().count())
@@ -111,11 +115,8 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
         Claim::Assertion(index) => Aim::Assertion(index),
         Claim::Test(_) => Aim::AnyAssertion,
     };
-    let claims: Vec<(Claim, GoalId)> = claims(workshop, plan, &contracts, specs)
-        .into_iter()
-        .map(|claim| (workshop.goal(aim(&claim)), claim))
-        .map(|(goal, claim)| (claim, goal))
-        .collect();
+    let claims: Vec<(Claim, GoalId)> =
+        claims(workshop, plan, &contracts, specs).into_iter().map(|claim| (claim.clone(), workshop.goal(aim(&claim)))).collect();
     let premises = (0..specs.properties().count()).map(|index| workshop.goal(Aim::Premise(index)));
     let draft = Draft {
         goals: claims.iter().map(|&(_, goal)| goal).chain(premises).collect(),
@@ -127,7 +128,7 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
             .collect::<Result<_, _>>()?,
         hints: closer.hints(),
         ignored: (0..workshop.assertions.spans.len())
-            .filter(|&index| !specs.0.is_empty() && checks_input(workshop.bundle, workshop.assertions.spans[index]))
+            .filter(|&index| is_left_out(workshop, specs, index))
             .map(Some)
             .chain((!specs.0.is_empty()).then_some(None))
             .map(|index| workshop.goal(Aim::Assertion(index)))

@@ -74,8 +74,11 @@ impl<'a> Assertions<'a> {
 
     /// Whether the optimizer may have hidden one in the contract: one of the `unmapped`, or one in a file that it draws on.
     pub fn may_hide_in(&self, contract: &Contract, unmapped: &BTreeSet<usize>) -> bool {
-        let files: BTreeSet<usize> = mapped(contract).map(|span| span.source as usize).chain(contract.source).collect();
-        !contract.unoptimized && (!unmapped.is_empty() || self.spans.iter().any(|span| files.contains(&(span.source as usize))))
+        let draws_on_one = || {
+            let files: BTreeSet<usize> = mapped(contract).map(|span| span.source as usize).chain(contract.source).collect();
+            self.spans.iter().any(|span| files.contains(&(span.source as usize)))
+        };
+        !contract.unoptimized && (!unmapped.is_empty() || draws_on_one())
     }
 
     /// In optimized code, the one that failed, if the functions that were `entered` leave no doubt.
