@@ -83,7 +83,7 @@ mod tests {
     const IN_SEND: u32 = 50;
 
     fn labelled(line: usize) -> Labelled {
-        let definition = |name: &str, start, end| Definition { name: name.into(), start, end };
+        let definition = |name: &str, start, end| Definition { name: name.into(), contract: String::new(), start, end };
         let definitions = vec![definition("pay", 17, 45), definition("send", 46, 64)];
         let contract = |name: &str, size, start| {
             let source_map = vec![Some(Span { source: 0, start, end: start + 1 })];

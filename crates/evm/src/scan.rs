@@ -87,7 +87,11 @@ fn bounds(settings: &Settings, system: &System, harmless: &[String]) -> Vec<Stri
         "strings and bytes of a few lengths".to_owned(),
         format!("{SAMPLES} values of any other length or offset"),
     ];
-    bounds.extend(harmless.iter().map(|place| format!("1 candidate for {place}, which did no harm")));
+    bounds.extend(
+        harmless
+            .iter()
+            .map(|place| format!("up to {} candidates for {place}, which did no harm", crate::search::MOST_CANDIDATES)),
+    );
     bounds
 }
 

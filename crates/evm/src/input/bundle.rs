@@ -86,6 +86,8 @@ pub struct SourceFile {
 pub struct Definition {
     /// `constructor`, `fallback` and `receive` for those.
     pub name: String,
+    /// Empty for a free function.
+    pub contract: String,
     pub start: u32,
     pub end: u32,
 }

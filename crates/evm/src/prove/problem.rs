@@ -45,18 +45,7 @@ pub fn plan<'a>(bundle: &'a Bundle, subject: &Subject, specs: &Specs) -> Result<
 
 /// Beside a specification, the `assert`s that old SafeMath has in place of `require` are no claims.
 fn is_left_out(workshop: &Workshop, specs: &Specs, assertion: usize) -> bool {
-    if specs.0.is_empty() {
-        return false;
-    }
-    let span = workshop.assertions.spans[assertion];
-    let before = workshop.bundle.sources[span.source as usize].text.get(..span.start as usize).unwrap_or_default();
-    let declared = before
-        .lines()
-        .rev()
-        .find_map(|line| line.trim_start().strip_prefix("library ").or(line.trim_start().strip_prefix("contract ")));
-    declared
-        .and_then(|rest| rest.split(|letter: char| !letter.is_alphanumeric()).next())
-        .is_some_and(|name| name.contains("Math"))
+    !specs.0.is_empty() && workshop.assertions.home(assertion).is_some_and(|home| home.contract.contains("Math"))
 }
 
 fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], specs: &Specs) -> Vec<Claim> {
@@ -69,12 +58,18 @@ fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], spe
     let hidden = unmapped.iter().copied().filter(is_near).filter(|_| !has_specs || !plan.contract.unoptimized);
     let mut indices: BTreeSet<usize> = own.iter().flatten().flatten().copied().chain(hidden).collect();
     indices.retain(|&index| !is_left_out(workshop, specs, index));
-    let may_hide = contracts.iter().flatten().chain([&plan.contract]).any(|contract| assertions.may_hide_in(contract, &unmapped));
-    let unplaced = (!has_specs && (may_hide || own.contains(&None))).then_some(Claim::Assertion(None));
+    let members = || contracts.iter().flatten().chain([&plan.contract]);
+    let unplaced = if has_specs {
+        let is_lost = |&index: &usize| !indices.contains(&index) && !is_left_out(workshop, specs, index);
+        members().any(|contract| !contract.unoptimized && assertions.of_contract(contract).is_some())
+            && unmapped.iter().any(is_lost)
+    } else {
+        members().any(|contract| assertions.may_hide_in(contract)) || own.contains(&None)
+    };
     (0..specs.properties().count())
         .map(Claim::Property)
         .chain(indices.into_iter().map(Some).map(Claim::Assertion))
-        .chain(unplaced)
+        .chain(unplaced.then_some(Claim::Assertion(None)))
         .collect()
 }
 

@@ -50,10 +50,9 @@ pub fn proof_subjects(bundle: &Bundle, brief: &Brief, candidates: &[usize]) -> R
     }
     let chosen: Vec<usize> = if specs.0.is_empty() {
         let is_orphan = |index: usize| assertions.spans.iter().any(|span| Some(span.source as usize) == contract(index).source);
-        let unmapped = assertions.unmapped();
+
         let asserts = |&index: &usize| {
-            assertions.of_contract(contract(index)).is_none_or(|own| !own.is_empty())
-                || assertions.may_hide_in(contract(index), &unmapped)
+            assertions.of_contract(contract(index)).is_none_or(|own| !own.is_empty()) || assertions.may_hide_in(contract(index))
         };
         let found: Vec<usize> = candidates.iter().copied().filter(asserts).collect();
         if found.is_empty() { candidates.iter().copied().filter(|&index| is_orphan(index)).take(1).collect() } else { found }
@@ -108,11 +107,7 @@ pub fn describe(workshop: &Workshop, specs: &Specs, claim: &Claim) -> (String, L
         Claim::Assertion(Some(index)) => {
             let Some(span) = workshop.assertions.spans.get(index) else { return Default::default() };
             let file = &workshop.bundle.sources[span.source as usize];
-            let function = file
-                .definitions
-                .iter()
-                .rfind(|definition| definition.start <= span.start && span.end <= definition.end)
-                .map(|definition| definition.name.clone());
+            let function = workshop.assertions.home(index).map(|home| home.name.clone());
             let location = Location { function: function.clone(), ..locate(&file.path, &file.text, span.start, span.end) };
             (format!("{}:{}", function.as_deref().unwrap_or("assert"), location.line.unwrap_or_default()), location)
         }
@@ -127,12 +122,19 @@ pub fn is_reachability(specs: &Specs, claim: &Claim) -> bool {
 }
 
 /// Leaves out the claim about all assertions where one with a place tells of the same failure.
-fn without_echo(mut properties: Vec<PropertyResult>) -> Vec<PropertyResult> {
-    let is_unplaced = |property: &PropertyResult| property.name == ALL_ASSERTIONS && property.location.line.is_none();
+fn without_echo(claims: &[(Claim, usize)], properties: Vec<PropertyResult>) -> Vec<PropertyResult> {
     let is_violated = |property: &PropertyResult| property.verdict == Verdict::Violated;
-    let is_told = properties.iter().any(|property| is_violated(property) && !is_unplaced(property));
-    properties.retain(|property| !(is_told && is_violated(property) && is_unplaced(property)));
-    properties
+    let is_told = claims
+        .iter()
+        .zip(&properties)
+        .any(|((claim, _), property)| matches!(claim, Claim::Assertion(Some(_))) && is_violated(property));
+    let is_echo = |claim: &Claim, property: &PropertyResult| is_told && *claim == Claim::Assertion(None) && is_violated(property);
+    claims
+        .iter()
+        .zip(properties)
+        .filter(|((claim, _), property)| !is_echo(claim, property))
+        .map(|(_, property)| property)
+        .collect()
 }
 
 fn attempt(
@@ -205,7 +207,7 @@ fn attempt(
     let unborn = plan.creation.is_none().then(|| "with no constructor, storage starts empty".to_owned());
     Ok(SubjectResult {
         status: Status::Complete,
-        properties: without_echo(problem.claims.iter().zip(answers).map(property).collect()),
+        properties: without_echo(&problem.claims, problem.claims.iter().zip(answers).map(property).collect()),
         assumptions: assumed.chain(summarised).chain(unborn).chain(assumptions(&workshop, &problem.system)).collect(),
         statistics: Statistics { paths: problem.paths, solver_queries: solver.queries(), ..Statistics::default() },
         ..SubjectResult::default()

@@ -70,12 +70,15 @@ fn takeovers(search: &Search, role: Role, opened: &[usize]) {
         if search.has_reported(site) {
             continue;
         }
-        let found = search.find(Goal::new(entry, CONDUCT).of_length(2), |story| tell(story, role, entry, &granting, opened));
-        search.report(found, |found| {
-            let opened = found.scenario.steps.last().map(|step| search.names(&found.scenario).function(&step.call));
-            let message = format!("lets anyone take the role that guards `{}`", opened.unwrap_or_default());
-            Candidate::new(RoleTaken {}, site, message, "the attacker takes the role here")
-        });
+        search.pursue(
+            Goal::new(entry, CONDUCT).of_length(2),
+            |story| tell(story, role, entry, &granting, opened),
+            |found| {
+                let opened = found.scenario.steps.last().map(|step| search.names(&found.scenario).function(&step.call));
+                let message = format!("lets anyone take the role that guards `{}`", opened.unwrap_or_default());
+                Candidate::new(RoleTaken {}, site, message, "the attacker takes the role here")
+            },
+        );
     }
 }
 
@@ -157,14 +160,16 @@ fn idle_owners(search: &Search) {
         idle.map(|write| (write.site, write.cell, search.is_hostile(account(write.value))))
     });
     for suspect in suspects {
-        let found = search.find(Goal::new(suspect.entry, CONDUCT).minor(true), |story| {
-            let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
-            story.require(attack.takes_any(&suspect.paths))
-        });
         let [contract, slot] = [suspect.kind.owner, suspect.kind.key].map(|part| terms.value(part).unwrap_or_default());
         let claim = OwnerReplaced { contract: cast::address(contract), slot };
-        search
-            .report(found, |_| Candidate::new(claim, suspect.site, "lets anyone take the deployer's place", "overwritten here"));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT).minor(true),
+            |story| {
+                let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
+                story.require(attack.takes_any(&suspect.paths))
+            },
+            |_| Candidate::new(claim.clone(), suspect.site, "lets anyone take the deployer's place", "overwritten here"),
+        );
     }
 }
 

@@ -35,12 +35,15 @@ fn search(search: &Search) {
     for suspect in search
         .suspects(|path| path.stores().filter(|_| path.commits()).map(|write| (write.site, (), hits_chosen_slot(search, write))))
     {
-        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
-            let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
-            story.require(attack.takes_any(&suspect.paths))
-        });
         let message = "lets the attacker write any storage slot";
-        search.report(found, |_| Candidate::new(ChosenSlot {}, suspect.site, message, "the attacker chooses this slot"));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT),
+            |story| {
+                let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
+                story.require(attack.takes_any(&suspect.paths))
+            },
+            |_| Candidate::new(ChosenSlot {}, suspect.site, message, "the attacker chooses this slot"),
+        );
     }
 }
 

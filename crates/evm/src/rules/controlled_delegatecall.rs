@@ -31,13 +31,16 @@ fn search(search: &Search) {
         delegations.map(|call| (call.site, (), terms.both(terms.eq(call.callee, attacker), call.succeeded)))
     });
     for suspect in suspects {
-        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
-            let attack = story.send(CONDUCT.by_attacker().last(), suspect.entry);
-            story.require(story.stage.has_code(attacker))?;
-            story.require(attack.takes_any(&suspect.paths))
-        });
         let message = "runs the attacker's code on the contract's own storage";
-        search.report(found, |_| Candidate::new(ForeignCode {}, suspect.site, message, "the attacker chooses this code"));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT),
+            |story| {
+                let attack = story.send(CONDUCT.by_attacker().last(), suspect.entry);
+                story.require(story.stage.has_code(attacker))?;
+                story.require(attack.takes_any(&suspect.paths))
+            },
+            |_| Candidate::new(ForeignCode {}, suspect.site, message, "the attacker chooses this code"),
+        );
     }
 }
 

@@ -106,16 +106,19 @@ fn forced_ether(search: &Search) {
         path.guards.iter().find(|guard| path.acts() && is_exact(guard.condition)).map(|guard| (guard.site, (), Term::TRUE))
     };
     for suspect in search.suspects(exact) {
-        let found = search.find(Goal::new(suspect.entry, HONEST).of_length(2), |story| {
-            story.wait();
-            let undisturbed = story.draft(HONEST, suspect.entry);
-            story.require(undisturbed.takes_any(&suspect.paths))?;
-            story.force(cast::ATTACKER, suspect.target);
-            let honest = story.add(undisturbed.on(story.state.clone()));
-            story.require(terms.not(honest.commits_in(suspect.entry)))
-        });
         let (message, label) = ("needs an exact balance, and anyone can force ether in", "false once ether is forced in");
-        search.report(found, |_| Candidate::new(Blocked { needs_no_attacker: true }, suspect.site, message, label));
+        search.pursue(
+            Goal::new(suspect.entry, HONEST).of_length(2),
+            |story| {
+                story.wait();
+                let undisturbed = story.draft(HONEST, suspect.entry);
+                story.require(undisturbed.takes_any(&suspect.paths))?;
+                story.force(cast::ATTACKER, suspect.target);
+                let honest = story.add(undisturbed.on(story.state.clone()));
+                story.require(terms.not(honest.commits_in(suspect.entry)))
+            },
+            |_| Candidate::new(Blocked { needs_no_attacker: true }, suspect.site, message, label),
+        );
     }
 }
 

@@ -35,34 +35,38 @@ fn copied_call(search: &Search, entry: usize) {
     let Some(site) = winning.first().and_then(|(_, path)| prize(path)).filter(|&site| !search.has_reported(site)) else { return };
     let has_secret = winning.iter().any(|(_, path)| search.needs_secret(path));
     let honest = Conduct { typical: true, ..Conduct::STRICT }.by(Senders::Honest);
-    let found = search.find(Goal::new(entry, honest).of_length(2), |story| {
-        let funds = story.endow(search.system.entries[entry].target);
-        story.wait();
-        let (before, alone) = (story.state.clone(), story.draft(Conduct::STRICT.by(Senders::Only(cast::USER)), entry));
-        let attacker = search.address(cast::ATTACKER);
-        let copying = Conduct { copies: true, ..Conduct::STRICT }.by_attacker();
-        let copy = story.add(alone.changed(before.clone(), copying, [(template.caller, attacker), (template.origin, attacker)]));
-        story.add(alone.on(copy.after()));
-        let [user, thief] = [cast::USER, cast::ATTACKER].map(|account| Measure::assets(story, &[account], &alone, entry));
-        story.require(copy.takes_one_of(winning.iter().map(|&(index, _)| index)))?;
-        story.require(thief.of(&copy.after()).beats(&thief.of(&before)))?;
-        story.require(user.of(&alone.after()).beats(&user.of(&before)))?;
-        // With no secret, a prize that is lost only because the funds ran out was open to all.
-        story.require(if has_secret { Term::TRUE } else { terms.eq(funds, terms.constant(cast::LARGEST_VALUE)) })?;
-        story.require(if has_secret {
-            Term::TRUE
-        } else {
-            terms.not(alone.on(copy.after()).takes_one_of(winning.iter().map(|&(index, _)| index)))
-        })?;
-        story.require(user.of(&alone.after()).exceeds(&user.of(&story.state)))
-    });
     let candidate = Candidate::new(
         PrizeCopied {},
         site,
         "pays whoever sends the right data first, and pending data is public",
         "the copy is paid here",
     );
-    search.report(found, |_| candidate.known_to_sender());
+    search.pursue(
+        Goal::new(entry, honest).of_length(2),
+        |story| {
+            let funds = story.endow(search.system.entries[entry].target);
+            story.wait();
+            let (before, alone) = (story.state.clone(), story.draft(Conduct::STRICT.by(Senders::Only(cast::USER)), entry));
+            let attacker = search.address(cast::ATTACKER);
+            let copying = Conduct { copies: true, ..Conduct::STRICT }.by_attacker();
+            let copy =
+                story.add(alone.changed(before.clone(), copying, [(template.caller, attacker), (template.origin, attacker)]));
+            story.add(alone.on(copy.after()));
+            let [user, thief] = [cast::USER, cast::ATTACKER].map(|account| Measure::assets(story, &[account], &alone, entry));
+            story.require(copy.takes_one_of(winning.iter().map(|&(index, _)| index)))?;
+            story.require(thief.of(&copy.after()).beats(&thief.of(&before)))?;
+            story.require(user.of(&alone.after()).beats(&user.of(&before)))?;
+            // With no secret, a prize that is lost only because the funds ran out was open to all.
+            story.require(if has_secret { Term::TRUE } else { terms.eq(funds, terms.constant(cast::LARGEST_VALUE)) })?;
+            story.require(if has_secret {
+                Term::TRUE
+            } else {
+                terms.not(alone.on(copy.after()).takes_one_of(winning.iter().map(|&(index, _)| index)))
+            })?;
+            story.require(user.of(&alone.after()).exceeds(&user.of(&story.state)))
+        },
+        |_| candidate.clone().known_to_sender(),
+    );
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -93,31 +97,36 @@ fn allowance_race(search: &Search, approve: usize, spend: usize) {
         return;
     };
     let conduct = Conduct { typical: true, ..Conduct::ORDINARY };
-    let found = search.find(Goal::new(approve, conduct.by(Senders::Honest)).minor(true), |story| {
-        story.wait();
-        let (approval, spending) =
-            (story.draft(Conduct::ORDINARY.by(Senders::Honest), approve), story.draft(Conduct::ORDINARY.by_attacker(), spend));
-        for units in [2, 1].map(|units| terms.number(units)) {
-            let approved =
-                story.add(approval.changed(story.state.clone(), approval.conduct, [(*spender, attacker), (*allowed, units)]));
-            story.require(approved.acts_in(approve))?;
-            let spent = story.add(spending.changed(
-                story.state.clone(),
-                spending.conduct,
-                [(*from, approval.sender()), (*to, attacker), (*amount, units)],
-            ));
-            story.require(spent.acts_in(spend))?;
-        }
-        Some(())
-    });
-    search.report(found, |_| {
-        Candidate::new(
-            AllowanceRace {},
-            site,
-            "lets a spender use both the old allowance and the new one",
-            "overwritten whatever has been spent",
-        )
-    });
+    search.pursue(
+        Goal::new(approve, conduct.by(Senders::Honest)).minor(true),
+        |story| {
+            story.wait();
+            let (approval, spending) = (
+                story.draft(Conduct::ORDINARY.by(Senders::Honest), approve),
+                story.draft(Conduct::ORDINARY.by_attacker(), spend),
+            );
+            for units in [2, 1].map(|units| terms.number(units)) {
+                let approved =
+                    story.add(approval.changed(story.state.clone(), approval.conduct, [(*spender, attacker), (*allowed, units)]));
+                story.require(approved.acts_in(approve))?;
+                let spent = story.add(spending.changed(
+                    story.state.clone(),
+                    spending.conduct,
+                    [(*from, approval.sender()), (*to, attacker), (*amount, units)],
+                ));
+                story.require(spent.acts_in(spend))?;
+            }
+            Some(())
+        },
+        |_| {
+            Candidate::new(
+                AllowanceRace {},
+                site,
+                "lets a spender use both the old allowance and the new one",
+                "overwritten whatever has been spent",
+            )
+        },
+    );
 }
 
 #[derive(Clone, Serialize, Deserialize)]

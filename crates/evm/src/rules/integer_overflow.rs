@@ -41,22 +41,25 @@ fn search(search: &Search) {
         if !harmful && search.has_mentioned(site) {
             continue;
         }
-        let found = search.find(Goal::new(suspect.entry, CONDUCT).minor(!harmful), |story| {
-            story.endow(suspect.target);
-            let attack = story.send(Conduct { wraps: true, ..CONDUCT }.by_attacker(), suspect.entry);
-            if kind == WrapKind::Truncate {
-                let now = attack.term(search.system.template.block.timestamp);
-                story.require(search.terms.lt(now, search.terms.constant(U256::from(LAST_PLAUSIBLE_TIME))))?;
-            }
-            story.require(attack.takes_any(&suspect.paths))
-        });
         let (message, label) = match kind {
             WrapKind::Add => ("uses a sum that has wrapped round", "this overflows"),
             WrapKind::Sub => ("uses a difference that has wrapped round", "this goes below zero"),
             WrapKind::Mul => ("uses a product that has wrapped round", "this overflows"),
             WrapKind::Truncate => ("uses a value whose high bits were cut off", "this doesn't fit"),
         };
-        search.report(found, |_| Candidate::new(Wrapped { site, harmful }, site, message, label));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT).minor(!harmful),
+            |story| {
+                story.endow(suspect.target);
+                let attack = story.send(Conduct { wraps: true, ..CONDUCT }.by_attacker(), suspect.entry);
+                if kind == WrapKind::Truncate {
+                    let now = attack.term(search.system.template.block.timestamp);
+                    story.require(search.terms.lt(now, search.terms.constant(U256::from(LAST_PLAUSIBLE_TIME))))?;
+                }
+                story.require(attack.takes_any(&suspect.paths))
+            },
+            |_| Candidate::new(Wrapped { site, harmful }, site, message, label),
+        );
     }
 }
 

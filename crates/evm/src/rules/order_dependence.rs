@@ -44,16 +44,20 @@ fn search(search: &Search) {
         let rivals: BTreeSet<usize> = writers.map(|path| search.entry_of(path)).collect();
         for rival in rivals.into_iter().take_while(|_| !search.has_reported(exposure.site)) {
             let goal = Goal::new(entry, PREFIX).of_length(2).minor(exposure.is_limited);
-            search.report(search.find(goal, |story| tell(story, entry, &open, rival, &books)), |found| {
-                let numbers = found.scenario.steps.last().map(|own| own.call.numbers.clone()).unwrap_or_default();
-                let claim = Swapped { credits: found.parts.concrete(&found.model), numbers };
-                let mut stores = search.system.paths(rival).flat_map(|(_, path)| path.stores());
-                let change = stores.find(|write| search.overlap(&[write.cell], &exposure.cells)).map(|write| write.site);
-                let message =
-                    format!("gives the user less if someone's {} is placed before it", search.system.entries[rival].quoted());
-                Candidate::new(claim, exposure.site, message, "this depends on what came first")
-                    .with_remark(change, "changed here")
-            });
+            search.pursue(
+                goal,
+                |story| tell(story, entry, &open, rival, &books),
+                |found| {
+                    let numbers = found.scenario.steps.last().map(|own| own.call.numbers.clone()).unwrap_or_default();
+                    let claim = Swapped { credits: found.parts.concrete(&found.model), numbers };
+                    let mut stores = search.system.paths(rival).flat_map(|(_, path)| path.stores());
+                    let change = stores.find(|write| search.overlap(&[write.cell], &exposure.cells)).map(|write| write.site);
+                    let message =
+                        format!("gives the user less if someone's {} is placed before it", search.system.entries[rival].quoted());
+                    Candidate::new(claim, exposure.site, message, "this depends on what came first")
+                        .with_remark(change, "changed here")
+                },
+            );
         }
     }
     front_running::search(search);

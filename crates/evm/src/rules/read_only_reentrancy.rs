@@ -30,21 +30,24 @@ pub(super) fn search(search: &Search, opening: &Opening) {
         if search.has_reported(opening.site) || !search.mentions(results, is_ratio) || !search.overlap(&reads, &late) {
             continue;
         }
-        let found = search.find(Goal::new(opening.entry, CONDUCT), |story| {
-            let (outer, during) = story.interrupt(CONDUCT, opening, view)?;
-            let shown = during.result();
-            let settled = [outer.before.clone(), story.state.clone()].map(|state| during.on(state).result());
-            let far_above = |high: Term, low: Term| terms.lt(terms.add(low, terms.div(low, terms.number(TOLERANCE))), high);
-            let is_off = terms.either(
-                terms.all(settled.map(|price| far_above(shown, price))),
-                terms.all(settled.map(|price| far_above(price, shown))),
-            );
-            story.require(terms.all([shown, settled[0], settled[1], is_off]))
-        });
         let message =
             format!("calls out while {} gives a wrong price to any contract that asks", search.system.entries[view].quoted());
         let candidate = Candidate::new(MisleadingView {}, opening.site, message, "the attacker has the price read in here");
-        search.report(found, |_| candidate.with_remark(opening.first_late_write(search, &reads), "updated too late"));
+        search.pursue(
+            Goal::new(opening.entry, CONDUCT),
+            |story| {
+                let (outer, during) = story.interrupt(CONDUCT, opening, view)?;
+                let shown = during.result();
+                let settled = [outer.before.clone(), story.state.clone()].map(|state| during.on(state).result());
+                let far_above = |high: Term, low: Term| terms.lt(terms.add(low, terms.div(low, terms.number(TOLERANCE))), high);
+                let is_off = terms.either(
+                    terms.all(settled.map(|price| far_above(shown, price))),
+                    terms.all(settled.map(|price| far_above(price, shown))),
+                );
+                story.require(terms.all([shown, settled[0], settled[1], is_off]))
+            },
+            |_| candidate.clone().with_remark(opening.first_late_write(search, &reads), "updated too late"),
+        );
     }
 }
 

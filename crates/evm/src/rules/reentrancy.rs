@@ -38,15 +38,20 @@ fn search(search: &Search) {
         for inner in inners.into_iter().take_while(|_| !search.has_reported(opening.site)) {
             let is_classic = inner == opening.entry && !search.has_mentioned(opening.site);
             let goal = Goal::new(opening.entry, CONDUCT).of_length(2).even_if_unreached(is_classic);
-            search.report(search.find(goal, |story| tell(story, &opening, inner, &books)), |found| {
-                let (credits, tallies) = &found.parts;
-                let claim = Reentered { credits: credits.concrete(&found.model), tallies: tallies.concrete(&found.model) };
-                let again = if inner == opening.entry { "it again".to_owned() } else { search.system.entries[inner].quoted() };
-                let message = format!("calls out before it has finished, and the attacker can call {again} in between");
-                let late = opening.first_late_write(search, &access[inner].reads);
-                Candidate::new(claim, opening.site, message, "the attacker calls back in here")
-                    .with_remark(late, "updated too late")
-            });
+            search.pursue(
+                goal,
+                |story| tell(story, &opening, inner, &books),
+                |found| {
+                    let (credits, tallies) = &found.parts;
+                    let claim = Reentered { credits: credits.concrete(&found.model), tallies: tallies.concrete(&found.model) };
+                    let again =
+                        if inner == opening.entry { "it again".to_owned() } else { search.system.entries[inner].quoted() };
+                    let message = format!("calls out before it has finished, and the attacker can call {again} in between");
+                    let late = opening.first_late_write(search, &access[inner].reads);
+                    Candidate::new(claim, opening.site, message, "the attacker calls back in here")
+                        .with_remark(late, "updated too late")
+                },
+            );
         }
         read_only_reentrancy::search(search, &opening);
     }

@@ -48,19 +48,22 @@ fn search(search: &Search) {
         Some((site, pattern, pays(path, U256::ONE)))
     });
     for suspect in suspects {
-        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
-            story.endow(suspect.target);
-            let waited = story.wait();
-            let transaction = story.add(story.draft(CONDUCT, suspect.entry));
-            story.prefer(match suspect.kind {
-                Pattern::Cycle => terms.lt(terms.number(HOUR as usize), waited),
-                Pattern::ShortSpan => terms.both(waited, terms.lt(waited, terms.number(LARGEST_SHIFT as usize))),
-            });
-            story.prefer(transaction.takes_any(&suspect.provided(search, |path| pays(path, NOTICEABLE))));
-            story.require(transaction.takes_any(&suspect.paths))
-        });
         let (message, label) = ("lets the exact time of the block decide a payment", "whoever builds the block chooses this");
-        search.report(found, |_| Candidate::new(Shifted { pattern: suspect.kind }, suspect.site, message, label));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT),
+            |story| {
+                story.endow(suspect.target);
+                let waited = story.wait();
+                let transaction = story.add(story.draft(CONDUCT, suspect.entry));
+                story.prefer(match suspect.kind {
+                    Pattern::Cycle => terms.lt(terms.number(HOUR as usize), waited),
+                    Pattern::ShortSpan => terms.both(waited, terms.lt(waited, terms.number(LARGEST_SHIFT as usize))),
+                });
+                story.prefer(transaction.takes_any(&suspect.provided(search, |path| pays(path, NOTICEABLE))));
+                story.require(transaction.takes_any(&suspect.paths))
+            },
+            |_| Candidate::new(Shifted { pattern: suspect.kind }, suspect.site, message, label),
+        );
     }
 }
 

@@ -63,13 +63,16 @@ fn own_token(search: &Search, getter: usize) {
             let claim =
                 TokensTaken { token: search.system.entries[getter].target, holders: holders.clone(), to_self, takes_number };
             let goal = Goal::new(suspect.entry, if to_self { AS_HOLDER } else { theft::CONDUCT });
-            let found = search.find(goal, |story| tell(story, &suspect, getter, &claim));
             let message = if to_self {
                 "mints tokens for a holder who sends them to themselves"
             } else {
                 "gives the attacker tokens that aren't theirs"
             };
-            search.report(found, |_| Candidate::new(claim, suspect.site, message, "the attacker is credited here"));
+            search.pursue(
+                goal,
+                |story| tell(story, &suspect, getter, &claim),
+                |_| Candidate::new(claim.clone(), suspect.site, message, "the attacker is credited here"),
+            );
         }
     }
 }

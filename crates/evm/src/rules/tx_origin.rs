@@ -33,10 +33,13 @@ fn search(search: &Search) {
         Some((path.observation(origin, guard.site)?, (), Term::TRUE))
     };
     for suspect in search.suspects(check) {
-        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| tell(story, &suspect));
         let message = "trusts `tx.origin`, so any contract that its owner calls can act as them";
         let label = "this is whoever started the transaction, not the caller";
-        search.report(found, |_| Candidate::new(ActedAsOrigin {}, suspect.site, message, label));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT),
+            |story| tell(story, &suspect),
+            |_| Candidate::new(ActedAsOrigin {}, suspect.site, message, label),
+        );
     }
 }
 

@@ -52,13 +52,16 @@ fn search(search: &Search) {
             terms.any(here.map(|call| terms.both(terms.not(call.accepts), call.value)))
         };
         for paths in [suspect.provided(search, refused_ether), suspect.paths.clone()] {
-            let found = search.find(Goal::new(suspect.entry, Conduct::ORDINARY), |story| {
-                (!search.has_reported(suspect.site)).then(|| story.endow(suspect.target))?;
-                let transaction = story.send(CONDUCT, suspect.entry);
-                story.prefer(terms.ne(transaction.sender(), search.address(cast::ATTACKER)));
-                story.require(transaction.takes_any(&paths))
-            });
-            search.report(found, |_| candidate(&suspect));
+            search.pursue(
+                Goal::new(suspect.entry, Conduct::ORDINARY),
+                |story| {
+                    (!search.has_reported(suspect.site)).then(|| story.endow(suspect.target))?;
+                    let transaction = story.send(CONDUCT, suspect.entry);
+                    story.prefer(terms.ne(transaction.sender(), search.address(cast::ATTACKER)));
+                    story.require(transaction.takes_any(&paths))
+                },
+                |_| candidate(&suspect),
+            );
         }
     }
 }

@@ -45,16 +45,18 @@ fn search(search: &Search) {
         }
         // From a winning call almost any other block loses, while the reverse may take more tries than are made.
         for paths in [paying, suspect.paths.clone()] {
-            let found =
-                search.find(Goal::new(suspect.entry, CONDUCT).even_if_unreached(!search.has_mentioned(suspect.site)), |story| {
+            search.pursue(
+                Goal::new(suspect.entry, CONDUCT).even_if_unreached(!search.has_mentioned(suspect.site)),
+                |story| {
                     (!search.has_reported(suspect.site)).then(|| story.endow(suspect.target))?;
                     let transaction = story.send(CONDUCT, suspect.entry);
                     // A draw between two players shows only if they are two.
                     story.prefer(search.terms.both(search.is_hostile(transaction.sender()), story.attacker_is_new()));
                     story.prefer(transaction.takes_any(&suspect.provided(search, |path| pays(path, NOTICEABLE))));
                     story.require(transaction.takes_any(&paths))
-                });
-            search.report(found, |_| candidate(Rerolled { entropy: suspect.kind, deployment: None }, suspect.site));
+                },
+                |_| candidate(Rerolled { entropy: suspect.kind, deployment: None }, suspect.site),
+            );
         }
     }
     expired_hashes(search);
@@ -180,13 +182,16 @@ fn expired_hashes(search: &Search) {
         decides.then(|| (site, (), terms.both(terms.not(value), search.pays(path, |to| search.is_hostile(to), U256::ONE))))
     };
     for suspect in search.suspects(|path| path.events.iter().filter_map(move |event| settlement(path, event))) {
-        let found = search.find(Goal::new(suspect.entry, CONDUCT), |story| {
-            story.endow(suspect.target);
-            let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
-            story.require(attack.takes_any(&suspect.paths))
-        });
         let (site, message) = (suspect.site, "settles on a block hash that reads as zero after 256 blocks");
-        search.report(found, |_| Candidate::new(ExpiredHash { site }, site, message, "zero, if the attacker waits"));
+        search.pursue(
+            Goal::new(suspect.entry, CONDUCT),
+            |story| {
+                story.endow(suspect.target);
+                let attack = story.send(CONDUCT.by_attacker(), suspect.entry);
+                story.require(attack.takes_any(&suspect.paths))
+            },
+            |_| Candidate::new(ExpiredHash { site }, site, message, "zero, if the attacker waits"),
+        );
     }
 }
 

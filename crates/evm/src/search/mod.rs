@@ -12,7 +12,7 @@ mod transaction;
 pub use conduct::{Conduct, Senders, Trust};
 pub use opening::{Access, Opening};
 pub use realise::CURVE_ORDER;
-pub use report::{Candidate, keep_gravest};
+pub use report::{Candidate, MOST_CANDIDATES, keep_gravest};
 pub use stage::Stage;
 pub use story::{LONGEST_WAIT_YEARS, Story, Tx};
 pub use suspect::Suspect;
@@ -87,6 +87,7 @@ pub struct Found<T> {
     /// What the goal returned.
     pub parts: T,
     pub doubt: Option<Doubt>,
+    route: story::Route,
 }
 
 /// Why a story can't be replayed.
@@ -268,6 +269,6 @@ impl<'a> Search<'a> {
             self.note(Gap::Unsupported("what honest people may pass as raw bytes"), goal.entry);
             return None;
         }
-        Some(Found { scenario, entry: goal.entry, model, parts, doubt })
+        Some(Found { scenario, route: story.route(&model), entry: goal.entry, model, parts, doubt })
     }
 }

@@ -1,6 +1,6 @@
 //! Judges a candidate on revm, shrinks it, and writes it up. Nothing else makes a replayed finding.
 
-use super::{Doubt, Found, Search};
+use super::{Doubt, Found, Goal, Search, Story};
 use crate::cast;
 use crate::gaps::Gap;
 use crate::machine::Site;
@@ -8,6 +8,10 @@ use crate::replay::{Counterexample, Names, Scenario, shrink};
 use crate::rules::Claim;
 use indenture_report::{Evidence, Finding, Label, Severity};
 
+/// For one goal.
+pub const MOST_CANDIDATES: usize = 4;
+
+#[derive(Clone)]
 pub struct Candidate {
     pub claim: Claim,
     pub site: Site,
@@ -35,7 +39,7 @@ impl Candidate {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// Whether a finding at or above `medium` already stands at the site.
     pub fn has_reported(&self, site: Site) -> bool {
         self.reported.borrow().iter().any(|&(known, severity)| known == site && severity >= Severity::Medium)
@@ -45,13 +49,29 @@ impl Search<'_> {
         self.reported.borrow().iter().any(|&(known, _)| known == site)
     }
 
-    /// Reports what was found, if its witness holds.
-    pub fn report<T>(&self, found: Option<Found<T>>, describe: impl FnOnce(&Found<T>) -> Candidate) {
-        let Some(found) = found else { return };
+    /// Finds a story and reports it. One that does no harm is followed by one down other paths.
+    pub fn pursue<T>(&self, goal: Goal, tell: impl Fn(&mut Story<'a>) -> Option<T>, describe: impl Fn(&Found<T>) -> Candidate) {
+        let mut tried = Vec::new();
+        while tried.len() < MOST_CANDIDATES {
+            let found = self.find(goal.even_if_unreached(goal.unreached && tried.is_empty()), |story| {
+                let parts = tell(story)?;
+                tried.iter().try_for_each(|route| story.require(story.leaves(route))).map(|()| parts)
+            });
+            let route = found.as_ref().map(|found| found.route.clone());
+            if !self.report(found, &describe) {
+                return;
+            }
+            tried.extend(route);
+        }
+    }
+
+    /// Reports what was found, if its witness holds. Returns whether it ran as predicted and did no harm.
+    pub fn report<T>(&self, found: Option<Found<T>>, describe: impl FnOnce(&Found<T>) -> Candidate) -> bool {
+        let Some(found) = found else { return false };
         let candidate = describe(&found);
         let (severity, why) = match found.doubt {
             None => return self.replay(found.entry, candidate, found.scenario),
-            Some(Doubt::NeedsPreimage) if !candidate.known_to_sender => return,
+            Some(Doubt::NeedsPreimage) if !candidate.known_to_sender => return false,
             Some(Doubt::NeedsPreimage) => {
                 (self.page.severity, "it takes the preimage of a hash, which only the honest sender knows".to_owned())
             }
@@ -63,10 +83,11 @@ impl Search<'_> {
         let names = self.names(&found.scenario);
         let counterexample = Counterexample::new(self.page.id, candidate.claim.clone(), candidate.site, found.scenario, names);
         self.record(found.entry, &candidate, &counterexample, severity, Evidence::Unconfirmed, why);
+        false
     }
 
     /// A scenario that doesn't even run as predicted leaves a gap.
-    fn replay(&self, entry: usize, candidate: Candidate, scenario: Scenario) {
+    fn replay(&self, entry: usize, candidate: Candidate, scenario: Scenario) -> bool {
         let names = self.names(&scenario);
         let Some(first) = candidate.claim.judge(&scenario, &names) else {
             let diverged = scenario.up_to_last::<0>().is_none();
@@ -76,7 +97,7 @@ impl Search<'_> {
             } else {
                 self.harmless.borrow_mut().insert(self.place(entry));
             }
-            return;
+            return !diverged;
         };
         let severity = |witness: &crate::rules::Witness| witness.lessened_to.unwrap_or(self.page.severity);
         let holds = |smaller: &Scenario| {
@@ -88,7 +109,7 @@ impl Search<'_> {
         if let Some(backing) = scenario.backing.clone() {
             if let Some(error) = backing.failure.take() {
                 self.system.genesis.chain_error.set(error).ok();
-                return;
+                return false;
             }
             scenario.backing = None;
             backing
@@ -101,9 +122,10 @@ impl Search<'_> {
         let counterexample = Counterexample::new(self.page.id, candidate.claim.clone(), candidate.site, scenario, names);
         let Some(witness) = counterexample.judge() else {
             self.note(Gap::ReplayDiverged, entry);
-            return;
+            return false;
         };
         self.record(entry, &candidate, &counterexample, severity(&witness), Evidence::Replayed, witness.text);
+        false
     }
 
     fn record(

@@ -6,6 +6,7 @@ use crate::cast;
 use crate::machine::{Cell, Event, Meaning, Space};
 use crate::summary::{Path, writes};
 use alloy_primitives::{Address, U256};
+use indenture_solver::Model;
 use indenture_term::{Range, Term};
 use revm::primitives::hardfork::SpecId;
 use std::rc::Rc;
@@ -16,6 +17,7 @@ const SECONDS_PER_YEAR: u64 = 365 * 86_400;
 const SECONDS_PER_BLOCK: u64 = 12;
 
 pub type Tx<'a> = Rc<Transaction<'a>>;
+pub(super) type Route = Vec<Option<usize>>;
 
 #[derive(Clone)]
 pub(super) enum Scene<'a> {
@@ -185,6 +187,30 @@ impl<'a> Story<'a> {
         let last = self.scenes.iter().rev().find_map(|scene| if let Scene::Sent(last) = scene { Some(last) } else { None });
         let splits = last.and_then(|last| Some(last.names_attacker(last.entry()?))).unwrap_or_default();
         !splits.is_empty() && self.stage.solver.refutes(&self.required, &splits)
+    }
+
+    /// The goal's own transactions.
+    fn own(&self) -> impl Iterator<Item = &Tx<'a>> {
+        self.scenes.iter().filter_map(|scene| match scene {
+            Scene::Sent(transaction) => Some(transaction),
+            Scene::Interrupted(interruption) => Some(&interruption.inner),
+            Scene::Optional(_) | Scene::Forced { .. } => None,
+        })
+    }
+
+    /// The path that each of the goal's own transactions takes, if it takes one.
+    pub(super) fn route(&self, model: &Model) -> Route {
+        let taken = |transaction: &Tx| {
+            let mut paths = self.stage.system.entries[transaction.entry()?].paths.clone();
+            paths.find(|&path| model.holds(self.stage.terms, transaction.takes(path)))
+        };
+        self.own().map(taken).collect()
+    }
+
+    /// Whether one of the goal's own transactions takes another path.
+    pub(super) fn leaves(&self, route: &Route) -> Term {
+        let terms = self.stage.terms;
+        terms.any(self.own().zip(route).filter_map(|(transaction, &path)| Some(terms.not(transaction.takes(path?)))))
     }
 
     /// Whether the first arbitrary transaction is an honest one.

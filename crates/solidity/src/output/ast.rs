@@ -19,8 +19,8 @@ const STACK_BASE: usize = 1 << 20;
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Outline {
     pub libraries: Vec<String>,
-    /// Start, end and name.
-    definitions: Vec<(u32, u32, String)>,
+    /// Start, end, name and contract.
+    definitions: Vec<(u32, u32, String, String)>,
     /// Start, end, and the result's sign and width.
     arithmetic: Vec<(u32, u32, bool, u16)>,
     pub(super) assertions: Assertions,
@@ -48,8 +48,9 @@ impl Outline {
     /// Leaves out what doesn't fit the text, since an artifact may say anything.
     pub fn fill(&self, file: &mut SourceFile, shadowing_assert: &BTreeSet<u64>) {
         let fits = |start: u32, end: u32| file.text.get(start as usize..end as usize).is_some();
-        let definitions = self.definitions.iter().filter(|(start, end, _)| fits(*start, *end));
-        file.definitions = definitions.cloned().map(|(start, end, name)| Definition { name, start, end }).collect();
+        let definitions = self.definitions.iter().filter(|(start, end, ..)| fits(*start, *end));
+        file.definitions =
+            definitions.cloned().map(|(start, end, name, contract)| Definition { name, contract, start, end }).collect();
         let arithmetic = self.arithmetic.iter().filter(|(start, end, ..)| fits(*start, *end));
         file.arithmetic = arithmetic.map(|&(start, end, signed, bits)| Arithmetic { start, end, signed, bits }).collect();
         file.assertions =
@@ -85,9 +86,12 @@ impl Outline {
             "ContractDefinition" if node.text("contractKind") == "library" || node.field("isLibrary") == true => {
                 self.libraries.push(node.text("name").into());
             }
-            "FunctionDefinition" | "ModifierDefinition" => {
-                self.definitions.push((start, end, node.function_name(contract.text("name")).into()))
-            }
+            "FunctionDefinition" | "ModifierDefinition" => self.definitions.push((
+                start,
+                end,
+                node.function_name(contract.text("name")).into(),
+                contract.text("name").into(),
+            )),
             _ if node.can_lose_bits() => {
                 self.arithmetic.extend(node.integer_type().map(|(signed, bits)| (start, end, signed, bits)))
             }
@@ -184,7 +188,7 @@ mod tests {
 
     #[test]
     fn trees_are_read_up_to_the_limit_and_refused_past_it() {
-        assert_eq!(Outline::read(&nested(DEEPEST)).unwrap().definitions, [(1, 3, "guard".into())]);
+        assert_eq!(Outline::read(&nested(DEEPEST)).unwrap().definitions, [(1, 3, "guard".into(), String::new())]);
         assert!(Outline::read(&nested(DEEPEST + 1)).unwrap_err().contains("limit"));
     }
 }

@@ -24,7 +24,7 @@ pub use settings::records_unoptimized;
 use crate::LoadError;
 
 /// Part of every cache key. Change it whenever what is kept, or how it is derived, changes.
-const FORMAT: &str = "solc output 3";
+const FORMAT: &str = "solc output 4";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Compiled {

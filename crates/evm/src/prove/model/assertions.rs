@@ -1,10 +1,10 @@
 //! The `assert`s of a bundle, and the instructions that they were compiled to.
 
-use crate::input::{Bundle, Contract, Span};
+use crate::input::{Bundle, Contract, Definition, Span};
 use crate::machine::{Code, CodeId};
 use crate::source::identify;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -13,6 +13,7 @@ pub struct Assertions<'a> {
     pub spans: Vec<Span>,
     /// For each, the function or modifier that it is in.
     homes: Vec<Span>,
+    unmapped: OnceCell<BTreeSet<usize>>,
     by_code: RefCell<FxHashMap<(CodeId, usize), Rc<Compiled>>>,
 }
 
@@ -45,7 +46,16 @@ impl<'a> Assertions<'a> {
                 spans.push(span);
             }
         }
-        Self { bundle, spans, homes, by_code: RefCell::default() }
+        Self { bundle, spans, homes, unmapped: OnceCell::new(), by_code: RefCell::default() }
+    }
+
+    /// The function or modifier that one is in.
+    pub fn home(&self, index: usize) -> Option<&'a Definition> {
+        let home = self.homes.get(index)?;
+        self.bundle.sources[home.source as usize]
+            .definitions
+            .iter()
+            .find(|known| (known.start, known.end) == (home.start, home.end))
     }
 
     fn index(&self, span: Span) -> Option<usize> {
@@ -66,19 +76,21 @@ impl<'a> Assertions<'a> {
     }
 
     /// Those that no contract's source map shows: dead code, or code that the optimizer left no trace of.
-    pub fn unmapped(&self) -> BTreeSet<usize> {
-        let shown: BTreeSet<usize> =
-            self.bundle.contracts.iter().filter_map(|contract| self.of_contract(contract)).flatten().collect();
-        (0..self.spans.len()).filter(|index| !shown.contains(index)).collect()
+    pub fn unmapped(&self) -> &BTreeSet<usize> {
+        self.unmapped.get_or_init(|| {
+            let shown: BTreeSet<usize> =
+                self.bundle.contracts.iter().filter_map(|contract| self.of_contract(contract)).flatten().collect();
+            (0..self.spans.len()).filter(|index| !shown.contains(index)).collect()
+        })
     }
 
-    /// Whether the optimizer may have hidden one in the contract: one of the `unmapped`, or one in a file that it draws on.
-    pub fn may_hide_in(&self, contract: &Contract, unmapped: &BTreeSet<usize>) -> bool {
+    /// Whether the optimizer may have hidden one in the contract: an unmapped one, or one in a file that it draws on.
+    pub fn may_hide_in(&self, contract: &Contract) -> bool {
         let draws_on_one = || {
             let files: BTreeSet<usize> = mapped(contract).map(|span| span.source as usize).chain(contract.source).collect();
             self.spans.iter().any(|span| files.contains(&(span.source as usize)))
         };
-        !contract.unoptimized && (!unmapped.is_empty() || draws_on_one())
+        !contract.unoptimized && (!self.unmapped().is_empty() || draws_on_one())
     }
 
     /// In optimized code, the one that failed, if the functions that were `entered` leave no doubt.

@@ -1,0 +1,1 @@
+property low { always(Mast.height == 0); }
