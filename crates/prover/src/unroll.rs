@@ -103,13 +103,15 @@ impl<'a> Horn<'a> {
     fn cone(&self, goal: GoalId) -> BTreeSet<ComponentId> {
         let (ground, terms) = (self.ground, self.ground.terms);
         let failing = || self.clauses.iter().filter(|clause| self.is_inductive_target(clause, goal));
+        let most_keys = ground.system.components.iter().map(|component| component.arity).max().unwrap_or(0);
+        let any_keys: Vec<Term> = (0..most_keys).map(|_| terms.variable(Range::FULL, U256::ZERO)).collect();
         let mut cone = self.read_in(failing().map(|clause| clause.conclusion(Term::TRUE)).collect());
         loop {
             let mut wider = cone.clone();
             let mut guards: Vec<Term> = failing().flat_map(|clause| clause.guards.iter().copied()).collect();
             for (clause, after) in self.steps(Context::Step) {
                 let changed: Vec<ComponentId> = cone.iter().copied().filter(|&id| self.may_change(&after, id)).collect();
-                let keys = |id: ComponentId| vec![self.keys[0]; ground.system.components[id].arity];
+                let keys = |id: ComponentId| any_keys[..ground.system.components[id].arity].to_vec();
                 wider.extend(self.read_in(changed.iter().map(|&id| after.read(ground, id, &keys(id))).collect()));
                 guards.extend(clause.guards.iter().filter(|_| !changed.is_empty()));
             }
@@ -174,7 +176,10 @@ impl<'a> Chain<'a> {
         let guarded = |(relation, fact)| {
             self.horn.ground.terms.implies(if relation == REACHED { Term::TRUE } else { taken }, copy.term(fact))
         };
-        bound.map(|fact| ((), guarded(fact))).collect()
+        // In mid-step a component of the cone may hold a value from outside it, where a chain's values are stale.
+        let is_known =
+            |&(_, fact): &(_, Term)| clause.context == Context::Start || self.horn.read_in(vec![fact]).is_subset(self.cone);
+        bound.filter(is_known).map(|fact| ((), guarded(fact))).collect()
     }
 
     fn extend(&mut self, context: Context) {

@@ -1,6 +1,7 @@
 //! One subject and its specifications as a transition system with goals.
 
 use super::closing::Closer;
+use super::model::assertions::Assertions;
 use super::model::deploy::{Plan, born, has_function};
 use super::model::explore::Explorer;
 use super::model::lift::Draft;
@@ -12,7 +13,7 @@ use super::names::Roster;
 use super::replay::Claim;
 use super::specs::Specs;
 use crate::Subject;
-use crate::input::{Bundle, Contract, ContractKind};
+use crate::input::{Bundle, Contract, ContractKind, Definition};
 use crate::machine::World;
 use indenture_prover::{GoalId, System};
 use indenture_term::Term;
@@ -24,6 +25,7 @@ pub struct Problem {
     pub paths: u64,
     /// No path of the deployment succeeds.
     pub is_stillborn: bool,
+    pub leaves_out_math: bool,
 }
 
 /// Also returns whether the contract only sets others up.
@@ -44,28 +46,27 @@ pub fn plan<'a>(bundle: &'a Bundle, subject: &Subject, specs: &Specs) -> Result<
 }
 
 /// Beside a specification, the `assert`s that old SafeMath has in place of `require` are no claims.
-fn is_left_out(workshop: &Workshop, specs: &Specs, assertion: usize) -> bool {
-    !specs.0.is_empty() && workshop.assertions.home(assertion).is_some_and(|home| home.contract.contains("Math"))
+pub fn is_left_out(assertions: &Assertions, plan: &Plan, specs: &Specs, index: usize) -> bool {
+    let is_math = |home: &Definition| home.contract.contains("Math") && home.contract != plan.contract.name;
+    !specs.0.is_empty() && assertions.home(index).is_some_and(is_math)
 }
 
+/// Asked once every path has been explored, so that no failure on one is without a claim.
 fn claims(workshop: &Workshop, plan: &Plan, contracts: &[Option<&Contract>], specs: &Specs) -> Vec<Claim> {
-    let assertions = &workshop.assertions;
-    let own: Vec<Option<BTreeSet<usize>>> =
-        contracts.iter().chain([&Some(plan.contract)]).map(|contract| assertions.of_contract((*contract)?)).collect();
+    let (assertions, aims, has_specs) = (&workshop.assertions, workshop.aims.borrow(), !specs.0.is_empty());
+    let members: Vec<Option<&Contract>> = contracts.iter().copied().chain([Some(plan.contract)]).collect();
+    let own: Vec<Option<BTreeSet<usize>>> = members.iter().map(|contract| assertions.of_contract((*contract)?)).collect();
+    let counts = |&index: &usize| !is_left_out(assertions, plan, specs, index);
     // One that was compiled to nothing belongs to the contracts of its file.
-    let (unmapped, has_specs) = (assertions.unmapped(), !specs.0.is_empty());
     let is_near = |index: &usize| plan.contract.source == Some(assertions.spans[*index].source as usize);
-    let hidden = unmapped.iter().copied().filter(is_near).filter(|_| !has_specs || !plan.contract.unoptimized);
-    let mut indices: BTreeSet<usize> = own.iter().flatten().flatten().copied().chain(hidden).collect();
-    indices.retain(|&index| !is_left_out(workshop, specs, index));
-    let members = || contracts.iter().flatten().chain([&plan.contract]);
-    let unplaced = if has_specs {
-        let is_lost = |&index: &usize| !indices.contains(&index) && !is_left_out(workshop, specs, index);
-        members().any(|contract| !contract.unoptimized && assertions.of_contract(contract).is_some())
-            && unmapped.iter().any(is_lost)
-    } else {
-        members().any(|contract| assertions.may_hide_in(contract)) || own.contains(&None)
-    };
+    let hidden = assertions.unmapped().iter().copied().filter(is_near).filter(|_| !has_specs || !plan.contract.unoptimized);
+    let met = aims.iter().filter_map(|aim| if let Aim::Assertion(index) = aim { *index } else { None });
+    let indices: BTreeSet<usize> = own.iter().flatten().flatten().copied().chain(hidden).chain(met).filter(counts).collect();
+    let may_fail_unplaced = aims.contains(&Aim::AnyAssertion) && (0..assertions.spans.len()).any(|index| counts(&index));
+    let is_optimized = |contract: &&Contract| !contract.unoptimized && assertions.may_have(contract);
+    let unplaced = may_fail_unplaced
+        || !has_specs
+            && (own.contains(&None) || aims.contains(&Aim::Assertion(None)) || members.iter().flatten().any(is_optimized));
     (0..specs.properties().count())
         .map(Claim::Property)
         .chain(indices.into_iter().map(Some).map(Claim::Assertion))
@@ -113,7 +114,13 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
     let claims: Vec<(Claim, GoalId)> =
         claims(workshop, plan, &contracts, specs).into_iter().map(|claim| (claim.clone(), workshop.goal(aim(&claim)))).collect();
     let premises = (0..specs.properties().count()).map(|index| workshop.goal(Aim::Premise(index)));
+    let is_ignored = |&index: &usize| is_left_out(&workshop.assertions, plan, specs, index);
+    let leaves_out_math = (0..workshop.assertions.spans.len()).any(|index| is_ignored(&index));
+    let members = contracts.iter().flatten().chain([&plan.contract]);
+    let own: BTreeSet<usize> = members.filter_map(|contract| workshop.assertions.of_contract(contract)).flatten().collect();
+    let is_foreign = |claim: &Claim| matches!(claim, Claim::Assertion(Some(index)) if !own.contains(index));
     let draft = Draft {
+        foreign: claims.iter().filter(|(claim, _)| is_foreign(claim)).map(|&(_, goal)| goal).collect(),
         goals: claims.iter().map(|&(_, goal)| goal).chain(premises).collect(),
         assertions: claims.iter().filter(|(claim, _)| matches!(claim, Claim::Assertion(_))).map(|&(_, goal)| goal).collect(),
         starts: starts.iter().map(|start| closer.start(&before, start, dropped)).collect::<Result<_, _>>()?,
@@ -123,7 +130,7 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
             .collect::<Result<_, _>>()?,
         hints: closer.hints(),
         ignored: (0..workshop.assertions.spans.len())
-            .filter(|&index| is_left_out(workshop, specs, index))
+            .filter(is_ignored)
             .map(Some)
             .chain((!specs.0.is_empty()).then_some(None))
             .map(|index| workshop.goal(Aim::Assertion(index)))
@@ -136,5 +143,5 @@ pub fn build<'a>(workshop: &'a Workshop<'a>, plan: &Plan<'a>, is_fixture: bool, 
             .collect(),
     };
     let paths = explorer.paths + explored.iter().map(|step| step.paths).sum::<u64>();
-    Ok(Problem { system: draft.lift(&arena)?, claims, paths, is_stillborn })
+    Ok(Problem { system: draft.lift(&arena)?, claims, paths, is_stillborn, leaves_out_math })
 }

@@ -51,9 +51,25 @@ pub fn proof_subjects(bundle: &Bundle, brief: &Brief, candidates: &[usize]) -> R
     let chosen: Vec<usize> = if specs.0.is_empty() {
         let is_orphan = |index: usize| assertions.spans.iter().any(|span| Some(span.source as usize) == contract(index).source);
 
-        let asserts = |&index: &usize| {
-            assertions.of_contract(contract(index)).is_none_or(|own| !own.is_empty()) || assertions.may_hide_in(contract(index))
+        let links = |index: usize, other: usize| {
+            contract(index)
+                .creation
+                .iter()
+                .chain(&contract(index).runtime)
+                .flat_map(|code| &code.links)
+                .any(|link| link.library == contract(other).name)
         };
+        let has_code = |&other: &usize| contract(other).runtime.as_ref().is_some_and(|code| !code.bytes.is_empty());
+        let mut asserting: Vec<usize> =
+            (0..bundle.contracts.len()).filter(has_code).filter(|&other| assertions.may_have(contract(other))).collect();
+        // So do those that link to or create one that does.
+        for next in 0.. {
+            let Some(&used) = asserting.get(next) else { break };
+            let uses =
+                |user: &usize| !asserting.contains(user) && (links(*user, used) || has_code(&used) && creates(*user, used));
+            asserting.extend((0..bundle.contracts.len()).filter(uses).collect::<Vec<_>>());
+        }
+        let asserts = |index: &usize| asserting.contains(index) || assertions.may_have(contract(*index));
         let found: Vec<usize> = candidates.iter().copied().filter(asserts).collect();
         if found.is_empty() { candidates.iter().copied().filter(|&index| is_orphan(index)).take(1).collect() } else { found }
     } else if named.is_empty() {
@@ -204,11 +220,18 @@ fn attempt(
     let assumed = specs.assumptions().map(|(_, formula)| formula.to_string());
     let summarised =
         specs.summaries().map(|(_, summary)| format!("{} is a standard {}, once it is set", summary.subject, summary.kind));
+    let left_out =
+        problem.leaves_out_math.then(|| "an `assert` in a base or library with `Math` in its name only checks input".to_owned());
     let unborn = plan.creation.is_none().then(|| "with no constructor, storage starts empty".to_owned());
     Ok(SubjectResult {
         status: Status::Complete,
         properties: without_echo(&problem.claims, problem.claims.iter().zip(answers).map(property).collect()),
-        assumptions: assumed.chain(summarised).chain(unborn).chain(assumptions(&workshop, &problem.system)).collect(),
+        assumptions: assumed
+            .chain(summarised)
+            .chain(left_out)
+            .chain(unborn)
+            .chain(assumptions(&workshop, &problem.system))
+            .collect(),
         statistics: Statistics { paths: problem.paths, solver_queries: solver.queries(), ..Statistics::default() },
         ..SubjectResult::default()
     })

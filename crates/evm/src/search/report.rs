@@ -158,6 +158,9 @@ impl<'a> Search<'a> {
             help: self.page.help.to_owned(),
             counterexample: (evidence == Evidence::Replayed).then(|| serde_json::to_value(counterexample).ok()).flatten(),
         };
+        if severity >= Severity::Medium {
+            self.harmless.borrow_mut().remove(&self.place(entry));
+        }
         self.reported.borrow_mut().push((candidate.site, severity));
         keep_gravest(&mut self.findings.borrow_mut(), finding);
     }

@@ -1,6 +1,6 @@
 //! The `assert`s of a bundle, and the instructions that they were compiled to.
 
-use crate::input::{Bundle, Contract, Definition, Span};
+use crate::input::{Bundle, Contract, ContractKind, Definition, Span};
 use crate::machine::{Code, CodeId};
 use crate::source::identify;
 use rustc_hash::FxHashMap;
@@ -25,6 +25,8 @@ pub struct Compiled {
     pub is_exact: bool,
     /// Where it isn't exact: the assertions whose function each other instruction belongs to.
     pub homes: FxHashMap<u32, Vec<usize>>,
+    /// Those that may be in it though no instruction is their function's, so that any run may have come to them.
+    traceless: Vec<usize>,
 }
 
 fn holds(outer: Span, inner: Span) -> bool {
@@ -84,18 +86,29 @@ impl<'a> Assertions<'a> {
         })
     }
 
-    /// Whether the optimizer may have hidden one in the contract: an unmapped one, or one in a file that it draws on.
-    pub fn may_hide_in(&self, contract: &Contract) -> bool {
-        let draws_on_one = || {
-            let files: BTreeSet<usize> = mapped(contract).map(|span| span.source as usize).chain(contract.source).collect();
-            self.spans.iter().any(|span| files.contains(&(span.source as usize)))
-        };
-        !contract.unoptimized && (!self.unmapped().is_empty() || draws_on_one())
+    /// Whether it could have been compiled into the contract: it isn't in some unrelated one.
+    pub fn may_be_in(&self, contract: &Contract, index: usize) -> bool {
+        let (Some(home), Some(layout)) = (self.home(index), &contract.layout) else { return true };
+        let mut namesakes = self.bundle.contracts.iter().filter(|other| other.name == home.contract).peekable();
+        layout.lineage.contains(&home.contract)
+            || namesakes.peek().is_none()
+            || namesakes.any(|other| other.kind == ContractKind::Library)
+    }
+
+    /// Whether the contract's own code may have one. The optimizer can leave no trace of it in the source map.
+    pub fn may_have(&self, contract: &Contract) -> bool {
+        self.of_contract(contract).is_none_or(|own| !own.is_empty())
+            || !contract.unoptimized && (0..self.spans.len()).any(|index| self.may_be_in(contract, index))
     }
 
     /// In optimized code, the one that failed, if the functions that were `entered` leave no doubt.
-    pub fn single_out<'e>(&self, blamed: Option<usize>, entered: impl IntoIterator<Item = &'e usize>) -> Option<usize> {
-        let entered: BTreeSet<usize> = entered.into_iter().copied().collect();
+    pub fn single_out<'e>(
+        &self,
+        code: &'e Compiled,
+        blamed: Option<usize>,
+        entered: impl IntoIterator<Item = &'e usize>,
+    ) -> Option<usize> {
+        let entered: BTreeSet<usize> = entered.into_iter().chain(&code.traceless).copied().collect();
         let (&first, &last) = entered.first().zip(entered.last())?;
         let is_one_function = holds(self.homes[first], self.homes[last]);
         if first == last { Some(first) } else { blamed.filter(|blamed| is_one_function && entered.contains(blamed)) }
@@ -115,6 +128,9 @@ impl<'a> Assertions<'a> {
                     compiled.homes.insert(pc, self.beside(span).filter(|&index| !holds(self.spans[index], span)).collect());
                 }
             }
+            let traced: BTreeSet<usize> = compiled.homes.values().flatten().copied().collect();
+            let is_traceless = |index: &usize| !compiled.is_exact && !traced.contains(index) && self.may_be_in(contract, *index);
+            compiled.traceless = (0..self.spans.len()).filter(is_traceless).collect();
             Rc::new(compiled)
         };
         self.by_code.borrow_mut().entry((id, code.len())).or_insert_with(compile).clone()

@@ -24,6 +24,8 @@ pub struct Draft {
     pub assertions: Vec<GoalId>,
     /// Assertions that are no claims on purpose.
     pub ignored: Vec<GoalId>,
+    /// Assertions that a path came to, but that no member's source has. Another contract may have the very same code.
+    pub foreign: Vec<GoalId>,
     /// What holds of every step's origin.
     pub origin: Vec<Term>,
 }
@@ -214,7 +216,7 @@ impl Lifter<'_, '_> {
                     let goals = match aims[goal] {
                         Aim::AnyAssertion => &self.draft.assertions[..],
                         Aim::Gap(..) => &[goal],
-                        _ if self.draft.goals.contains(&goal) => &[goal],
+                        _ if self.draft.goals.contains(&goal) && !self.draft.foreign.contains(&goal) => &[goal],
                         Aim::Assertion(_) if !self.draft.ignored.contains(&goal) => &self.draft.assertions[..],
                         _ => continue,
                     };

@@ -135,7 +135,7 @@ impl<'d> Director<'d> {
         let failure = |(assertion, compiled): (Option<usize>, &Rc<Compiled>)| {
             // `INVALID` has other causes too, so there only the source map makes it an assertion's.
             let is_in_doubt = !compiled.is_exact && (is_panic || assertion.is_some());
-            let assertion = if is_in_doubt { self.assertions.single_out(assertion, &frame.entered) } else { assertion };
+            let assertion = if is_in_doubt { self.assertions.single_out(compiled, assertion, &frame.entered) } else { assertion };
             Failure { assertion, has_source: compiled.has_source, is_panic, is_in_doubt }
         };
         self.seen.is_disappointed |= frame.expected_revert.is_some() && result.is_ok();

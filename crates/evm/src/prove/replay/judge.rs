@@ -217,7 +217,16 @@ impl<'c> Case<'c> {
         let any = |is_it: &dyn Fn(&Failure) -> bool| performed.seen.failures.iter().any(is_it);
         match claim {
             Claim::Property(_) => false,
-            Claim::Assertion(None) => any(&|failure| !failure.has_source || failure.is_in_doubt),
+            Claim::Assertion(None) => {
+                let is_left_out =
+                    |index: usize| crate::prove::problem::is_left_out(self.assertions, self.plan, self.specs, index);
+                let counts = |failure: &Failure| {
+                    failure
+                        .assertion
+                        .map_or_else(|| !(0..self.assertions.spans.len()).any(is_left_out), |index| !is_left_out(index))
+                };
+                any(&|failure| !failure.has_source || failure.is_in_doubt && counts(failure))
+            }
             Claim::Assertion(assertion) => any(&|failure| failure.assertion == *assertion),
             Claim::Test(signature) => {
                 let is_own = step.call.target == self.plan.address

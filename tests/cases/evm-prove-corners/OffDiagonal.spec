@@ -1,0 +1,1 @@
+property small { always(C.m[1][2] < 500); }

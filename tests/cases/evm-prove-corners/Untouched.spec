@@ -1,0 +1,1 @@
+property untouched { always(C.z == 0); }
