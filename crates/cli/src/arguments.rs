@@ -33,13 +33,13 @@ pub enum Command {
     /// Prove or refute the asserts in the source and the properties in specifications
     #[command(after_help = VERDICT_EXIT_CODES)]
     Prove(Box<Prove>),
-    /// Run a project's check_, prove and invariant_ functions on all inputs
+    /// Run Daml Scripts, or a project's check_, prove and invariant_ functions on all inputs
     #[command(after_help = VERDICT_EXIT_CODES)]
     Test(Box<Test>),
     /// Run a saved counterexample again, or check a saved certificate
     #[command(after_help = REPLAY_EXIT_CODES)]
     Replay(Replay),
-    /// Draw the control flow, with the paths of findings marked
+    /// Draw the control flow or Daml's data model, with the paths of findings marked
     Graph(Box<Graph>),
     /// Show a rule's page, or list the rules
     Explain { rule: Option<String> },
@@ -49,7 +49,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Scan {
-    /// Solidity files, projects, artifacts, hex files, or folders of them
+    /// Solidity files, projects, artifacts, hex files, DARs, or folders of them
     #[arg(value_name = "PATH", required_unless_present_any = ["state", "rpc"])]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -66,7 +66,13 @@ pub struct Scan {
     /// Write each counterexample as a file for `replay`
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
-    /// Write the attacks as a Foundry project
+    /// For Daml: who is meant to hold which right
+    #[arg(long, value_name = "FILE")]
+    pub policy: Option<PathBuf>,
+    /// Scan nothing, and write the rights that a Daml package gives today as a policy
+    #[arg(long)]
+    pub emit_policy: bool,
+    /// Write the attacks as a Foundry or a Daml project
     #[arg(long, value_name = "DIR")]
     pub emit: Option<PathBuf>,
     #[command(flatten)]
@@ -79,7 +85,7 @@ pub struct Scan {
 
 #[derive(Args)]
 pub struct Prove {
-    /// A Solidity file, a project, an artifact or a hex file
+    /// A Solidity file, a project, an artifact, a hex file or a DAR
     pub path: PathBuf,
     /// A file of properties, or erc20, erc721, erc4626 or ownable; may be repeated
     #[arg(long, value_name = "FILE|NAME")]
@@ -95,9 +101,9 @@ pub struct Prove {
 }
 
 #[derive(Args)]
-#[command(mut_arg("match", |arg| arg.help("Only tests whose `Contract:function` matches")))]
+#[command(mut_arg("match", |arg| arg.help("Only tests whose `Contract:function` or `Module:script` matches")))]
 pub struct Test {
-    /// A Foundry project, or a Solidity file
+    /// A Foundry project, a Solidity file or a DAR
     pub path: PathBuf,
     #[command(flatten)]
     pub proving: Proving,
@@ -151,7 +157,7 @@ pub struct Rules {
 
 #[derive(Args)]
 pub struct Graph {
-    /// A Solidity file, a project, an artifact or a hex file
+    /// A Solidity file, a project, an artifact, a hex file or a DAR
     pub path: PathBuf,
     /// dot, svg or json
     #[arg(long, default_value = "dot", value_parser = by_name::<GraphFormat>)]

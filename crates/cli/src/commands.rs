@@ -13,6 +13,10 @@ pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
     arguments.start.apply(&mut request, &config)?;
     request.filters.rules = either(arguments.rules.rule, config.rule.clone());
     request.fail_on = arguments.fail_on.or(config.fail_on);
+    request.policy = arguments.policy.or(config.policy.clone());
+    if arguments.emit_policy {
+        return deliver(&indenture::present_policy(&request)?, arguments.output.file.as_deref()).map(|()| Exit::Clean);
+    }
     let new_baseline = arguments.write_baseline.or(config.write_baseline.clone());
     request.baseline = arguments.baseline.or(config.baseline.clone()).filter(|_| new_baseline.is_none());
 
@@ -73,7 +77,7 @@ fn decide(
 fn show(report: &Report, gate: Gate, output: Output, config: &Config) -> Result<(), Error> {
     let format = output.format.or(config.format).unwrap_or_default();
     let file = output.file.as_deref().or(config.output.as_deref());
-    let rules = if report.command == Command::Scan { indenture::rules() } else { Vec::new() };
+    let rules = if report.command == Command::Scan { indenture::rules_of(report) } else { Vec::new() };
     let rendered =
         format.render_under(gate, report, &rules, has_colour(file)).map_err(|error| Error::Fault(error.to_string()))?;
     if format != Format::Text || file.is_some() {
@@ -172,7 +176,9 @@ fn story(rerun: &Rerun) -> String {
 
 pub fn explain(rule: Option<&str>) -> Result<Exit, Error> {
     let page = match rule {
-        Some(id) => render::rule_page(indenture::rule(id)?, has_colour(None)),
+        Some(id) => {
+            indenture::pages(id)?.iter().map(|page| render::rule_page(page, has_colour(None))).collect::<Vec<_>>().join("\n")
+        }
         None => render::rule_list(&indenture::rules()),
     };
     deliver(&page, None).map(|()| Exit::Clean)

@@ -18,8 +18,8 @@ const COMMAND_LINE_ONLY: &[(&[&str], &str)] = &[
     (&["trust-project", "trust_project"], "grants trust"),
 ];
 
-/// These are written to, apart from `spec`, whose errors quote the file.
-const CONFINED_PATHS: [&str; 5] = ["output", "save", "emit", "write-baseline", "spec"];
+/// These are written to, apart from `spec` and `policy`, whose errors quote the file.
+const CONFINED_PATHS: [&str; 6] = ["output", "save", "emit", "write-baseline", "spec", "policy"];
 
 /// A verdict that may pass although it is no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -57,6 +57,7 @@ pub struct Config {
     pub accept: Option<Accept>,
     pub layout: Option<PathBuf>,
     pub fail_on: Option<Severity>,
+    pub policy: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub write_baseline: Option<PathBuf>,
     pub save: Option<PathBuf>,
@@ -91,8 +92,8 @@ impl Config {
             return Err(error_at(key.span().start, &objection));
         }
         let mut config: Self = toml::from_str(&text).map_err(located)?;
-        let Self { output, state, layout, baseline, write_baseline, save, emit, .. } = &mut config;
-        for path in [output, state, layout, baseline, write_baseline, save, emit].into_iter().flatten() {
+        let Self { output, state, layout, policy, baseline, write_baseline, save, emit, .. } = &mut config;
+        for path in [output, state, layout, policy, baseline, write_baseline, save, emit].into_iter().flatten() {
             *path = folder.join(&path);
         }
         for spec in &mut config.spec {

@@ -1,6 +1,7 @@
 //! Counterexamples and certificates on disk: saved, or written as Foundry tests.
 
 use crate::Error;
+use indenture_daml::{Saved, script_project};
 use indenture_report::Report;
 use serde_json::Value;
 use std::collections::HashSet;
@@ -18,9 +19,12 @@ pub fn save(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
     named(evidence(report)).map(save).collect()
 }
 
-/// Writes a Foundry project with a test for each counterexample, and returns the tests. A `foundry.toml` that is there stays.
+/// Writes a test for each counterexample, and returns the tests: a Foundry project for the EVM, and a Daml project for Daml.
+/// A `foundry.toml` or a `daml.yaml` that is there stays.
 pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !folder.join("foundry.toml").exists() {
+    let (scripts, tests): (Vec<_>, Vec<_>) = named(attacks(report)).partition(|(_, saved)| Saved::is_one(saved));
+    let is_daml = |result: &indenture_report::SubjectResult| result.template_coverage.is_some();
+    if !folder.join("foundry.toml").exists() && !report.results.iter().all(is_daml) {
         write(folder, "foundry.toml", FOUNDRY_TOML)?;
     }
     let emit = |(name, counterexample): (String, &Value)| {
@@ -28,7 +32,19 @@ pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
             indenture_evm::foundry_test(&name, counterexample).map_err(|error| Error::Fault(format!("{name}: {error}")))?;
         write(&folder.join("test"), &format!("{name}.t.sol"), &test)
     };
-    named(attacks(report)).map(emit).collect()
+    Ok([tests.into_iter().map(emit).collect::<Result<_, _>>()?, emit_scripts(scripts, folder)?].concat())
+}
+
+fn emit_scripts(attacks: Vec<(String, &Value)>, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let saved: Vec<(String, Saved)> = attacks
+        .into_iter()
+        .map(|(name, saved)| Ok((name, Saved::read(saved).map_err(Error::Fault)?)))
+        .collect::<Result<_, Error>>()?;
+    let Some(settings) = script_project(saved.iter().map(|(_, saved)| saved)) else { return Ok(Vec::new()) };
+    if !folder.join("daml.yaml").exists() {
+        write(folder, "daml.yaml", &settings)?;
+    }
+    saved.iter().map(|(name, saved)| write(&folder.join("daml"), &format!("{name}.daml"), &saved.module(name))).collect()
 }
 
 fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, Error> {

@@ -61,7 +61,9 @@ impl Inputs {
                         entries.skip_current_dir();
                     }
                 }
-                Ok(entry) if entry.path().is_file() && recognises(entry.path()) => self.add(entry.path()),
+                Ok(entry) if entry.path().is_file() && (recognises(entry.path()) || crate::daml::recognises(entry.path())) => {
+                    self.add(entry.path())
+                }
                 Ok(_) => {}
             }
         }

@@ -1,6 +1,7 @@
 //! What is done with each subject.
 
-use crate::plan::Task;
+use crate::task::{Package, Task, Work};
+use indenture_daml::Policy;
 use indenture_evm::{Brief, Settings, SpecFile, Subject};
 use indenture_report::SubjectResult;
 use indenture_solver::Workers;
@@ -23,15 +24,47 @@ impl Job {
         }
     }
 
-    pub fn run(&self, task: &Task, settings: &Settings, workers: &Workers) -> SubjectResult {
-        let Task { bundle, subject, tests, .. } = task;
-        match (self, subject) {
-            (Self::Scan, _) => indenture_evm::scan(bundle, subject, settings, workers),
-            (Self::Prove(brief), _) => indenture_evm::prove(bundle, subject, brief, settings, workers),
-            (Self::Test(brief), Subject::Contract(contract) | Subject::Fixture(contract)) => {
-                indenture_evm::run_tests(bundle, *contract, tests, brief, settings, workers)
+    /// The solver is asked for only by the jobs that need it.
+    pub fn run<'w>(
+        &self,
+        task: &Task,
+        settings: &Settings,
+        policy: &Policy,
+        workers: impl FnOnce() -> Result<&'w Workers, String>,
+    ) -> Result<SubjectResult, String> {
+        let (bundle, subject) = match &task.work {
+            Work::Evm { bundle, subject } => (bundle, subject),
+            Work::Daml(package) => {
+                let (program, settings) = (&package.program, self.daml_settings(package, settings, policy));
+                return Ok(match self {
+                    Self::Scan => indenture_daml::scan(program, &settings, workers()?),
+                    Self::Prove(brief) => indenture_daml::prove(program, &brief.specs, &settings, workers()?),
+                    Self::Test(_) => indenture_daml::run_tests(program, &package.scripts, &settings),
+                });
             }
-            (Self::Test(_), Subject::Deployed { .. }) => SubjectResult::failed("", "", "a deployed contract has no tests".into()),
+        };
+        Ok(match (self, subject) {
+            (Self::Scan, _) => indenture_evm::scan(bundle, subject, settings, workers()?),
+            (Self::Prove(brief), _) => indenture_evm::prove(bundle, subject, brief, settings, workers()?),
+            (Self::Test(brief), Subject::Contract(contract) | Subject::Fixture(contract)) => {
+                indenture_evm::run_tests(bundle, *contract, &task.tests, brief, settings, workers()?)
+            }
+            (Self::Test(_), Subject::Deployed { .. }) => return Err("a deployed contract has no tests".into()),
+        })
+    }
+
+    fn daml_settings(&self, package: &Package, settings: &Settings, policy: &Policy) -> indenture_daml::Settings {
+        indenture_daml::Settings {
+            input: package.input.clone(),
+            templates: package.templates.clone(),
+            rules: settings.rules.clone(),
+            policy: policy.clone(),
+            threshold: settings.threshold,
+            effort: settings.effort,
+            depth: settings.depth,
+            deadline: settings.deadline,
+            budget: settings.budget,
+            keeps_evidence: matches!(self, Self::Prove(brief) if brief.keeps_evidence),
         }
     }
 }

@@ -9,6 +9,7 @@
 
 mod config;
 mod counterexamples;
+mod daml;
 mod doctor;
 mod error;
 mod fork;
@@ -24,6 +25,7 @@ mod runner;
 mod scan;
 mod schedule;
 mod selection;
+mod task;
 
 pub use alloy_primitives::Address;
 pub use config::{Accept, Config};
@@ -31,13 +33,13 @@ pub use counterexamples::{emit, save};
 pub use doctor::doctor;
 pub use error::Error;
 pub use fork::Fork;
-pub use graph::{Drawing, graph};
+pub use graph::{Drawing, graph, present_policy};
 pub use indenture_evm::{Engine, Recheck, Replay};
 pub use indenture_report as report;
 pub use indenture_toolchain::ProgramStatus;
 pub use prove::{prove, test};
 pub use recheck::{Rerun, recheck, replay};
 pub use request::{ChainState, Filters, Limit, Request, Timeout};
-pub use rules::{rule, rules};
+pub use rules::{pages, rule, rules, rules_of};
 pub use runner::Progress;
 pub use scan::run;

@@ -4,6 +4,7 @@ use crate::inputs::Inputs;
 use crate::job::Job;
 use crate::schedule::Mishap;
 use crate::selection::Selection;
+use crate::task::Task;
 use crate::{ChainState, Request};
 use indenture_evm::input::{AllocState, Bundle, Chain, Contract, Layout, RpcChain, implementation};
 use indenture_evm::{Subject, proof_subjects, stand_ins, symbolic_tests};
@@ -15,34 +16,6 @@ use std::error::Error;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
-
-#[derive(Clone)]
-pub(crate) struct Task {
-    pub name: String,
-    pub bundle: Arc<Bundle>,
-    pub subject: Subject,
-    /// The functions to run, if the job is to test.
-    pub tests: Vec<String>,
-}
-
-impl Task {
-    fn new(bundle: &Arc<Bundle>, subject: Subject) -> Self {
-        let task = Self { name: String::new(), bundle: bundle.clone(), subject, tests: Vec::new() };
-        Self { name: task.contract().map(|contract| contract.name.clone()).unwrap_or_default(), ..task }
-    }
-
-    pub fn contract(&self) -> Option<&Contract> {
-        match self.subject {
-            Subject::Contract(index) | Subject::Fixture(index) => self.bundle.contracts.get(index),
-            Subject::Deployed { .. } => None,
-        }
-    }
-
-    pub fn code_size(&self) -> usize {
-        let code = self.contract().and_then(|contract| contract.creation.as_ref().or(contract.runtime.as_ref()));
-        code.map_or(0, |code| code.bytes.len())
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -58,7 +31,8 @@ pub(crate) struct Planner {
     pub toolchain: Toolchain,
     layout: Option<Layout>,
     /// The contracts that the filters have let through so far.
-    met: Mutex<HashSet<String>>,
+    pub met: Mutex<HashSet<String>>,
+    pub policy: indenture_daml::Policy,
 }
 
 impl Planner {
@@ -71,7 +45,16 @@ impl Planner {
             return Err(crate::Error::Usage("--layout describes one contract, so it takes one input".into()));
         }
         let toolchain = Toolchain::new(request.offline);
-        Ok(Self { request: request.clone(), job, selection, inputs, toolchain, layout, met: Mutex::default() })
+        Ok(Self {
+            request: request.clone(),
+            job,
+            selection,
+            inputs,
+            toolchain,
+            layout,
+            met: Mutex::default(),
+            policy: crate::daml::read_policy(request)?,
+        })
     }
 
     pub fn has_met(&self, contract: &str) -> bool {
@@ -79,6 +62,9 @@ impl Planner {
     }
 
     pub fn of_path(&self, path: &Path, deadline: Option<Instant>) -> Plan {
+        if crate::daml::recognises(path) {
+            return self.of_package(path);
+        }
         let mut plan = Plan::default();
         let mut bundles = self.load(path, deadline, &mut plan.failures);
         if self.request.setup.is_some() {

@@ -3,8 +3,9 @@
 use crate::counterexamples::evidence;
 use crate::schedule::{Mishap, contained};
 use crate::{Error, Limit, Recheck, Replay, Timeout};
+use indenture_daml::{Claim, Saved};
 use indenture_evm::is_proof_evidence;
-use indenture_report::{Exit, Grounds, Report, Verdict};
+use indenture_report::{Exit, Grounds, PropertyResult, Report, Verdict};
 use indenture_solver::Workers;
 use indenture_toolchain::Toolchain;
 use serde_json::Value;
@@ -41,6 +42,7 @@ pub fn replay(file: &Path) -> Result<Vec<Replay>, Error> {
 pub fn recheck(file: &Path, timeout: Option<Timeout>, offline: bool) -> Result<Vec<Rerun>, Error> {
     let deadline = timeout.map(Limit::Time).unwrap_or_default().deadline();
     let rerun = |saved| match is_proof_evidence(&saved) {
+        _ if Saved::is_one(&saved) => on_daml(file, &saved, deadline, offline),
         true => verdict(file, saved, deadline, offline).map(|recheck| Rerun::Verdict(recheck.into())),
         false => indenture_evm::replay(&saved).map(Rerun::Attack).map_err(Error::in_file(file)),
     };
@@ -56,11 +58,32 @@ fn verdict(file: &Path, saved: Value, deadline: Option<Instant>, offline: bool) 
     match outcome {
         Ok(recheck) => recheck.map_err(Error::in_file(file)),
         Err(Mishap::Fault(message)) => Err(Error::Fault(message)),
-        Err(Mishap::Overran) => {
-            let grounds = Grounds { reason: "time ran out; raise --timeout".into(), ..Grounds::default() };
-            Ok(Recheck { name: file.display().to_string(), verdict: Verdict::Unknown, grounds })
-        }
+        Err(Mishap::Overran) => Ok(out_of_time(file)),
     }
+}
+
+fn on_daml(file: &Path, saved: &Value, deadline: Option<Instant>, offline: bool) -> Result<Rerun, Error> {
+    let saved = Saved::read(saved).map_err(Error::in_file(file))?;
+    let rerun = move || {
+        let program = crate::daml::load(Path::new(&saved.input)).map_err(|error| format!("{}: {error}", saved.input))?;
+        if let Claim::Finding { .. } = saved.claim {
+            let (rule, witness, trace) = indenture_daml::replay_finding(&program, &saved, deadline)?;
+            return Ok(Rerun::Attack(Replay { rule, witness, trace }));
+        }
+        let workers = || Toolchain::new(offline).z3().map(Workers::new).map_err(|error| error.to_string());
+        let PropertyResult { name, verdict, grounds, .. } = indenture_daml::recheck(&program, &saved, deadline, &workers)?;
+        Ok::<_, String>(Rerun::Verdict(Recheck { name, verdict, grounds }.into()))
+    };
+    match contained(1, deadline, rerun) {
+        Ok(rerun) => rerun.map_err(Error::in_file(file)),
+        Err(Mishap::Fault(message)) => Err(Error::Fault(message)),
+        Err(Mishap::Overran) => Ok(Rerun::Verdict(out_of_time(file).into())),
+    }
+}
+
+fn out_of_time(file: &Path) -> Recheck {
+    let grounds = Grounds { reason: "time ran out; raise --timeout".into(), ..Grounds::default() };
+    Recheck { name: file.display().to_string(), verdict: Verdict::Unknown, grounds }
 }
 
 fn read(file: &Path) -> Result<Vec<Value>, Error> {

@@ -30,6 +30,8 @@ pub struct Request {
     /// `prefix=path`, as solc takes them.
     pub remappings: Vec<String>,
     pub baseline: Option<PathBuf>,
+    /// For Daml: who is meant to hold which right.
+    pub policy: Option<PathBuf>,
     /// For proofs: files, or the names of built-in specifications. A file wins.
     pub specs: Vec<PathBuf>,
     /// For proofs and tests; empty for all.

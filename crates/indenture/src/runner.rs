@@ -1,8 +1,9 @@
 //! Takes each input through planning and each subject through its job, within their shares of time.
 
 use crate::job::Job;
-use crate::plan::{Plan, Planner, Task};
+use crate::plan::{Plan, Planner};
 use crate::schedule::{Mishap, contained, fair_share, in_lanes, threads};
+use crate::task::Task;
 use crate::{Error, Limit, Request};
 use indenture_evm::Settings;
 use indenture_report::{Grounds, SubjectResult, TestResult};
@@ -126,10 +127,16 @@ impl<'a> Runner<'a> {
         }
         let (task, planner, workers) = (task.clone(), self.planner.clone(), self.workers.clone());
         let outcome = contained(threads, deadline, move || {
-            match workers.get_or_init(|| planner.toolchain.z3().map(Workers::new).map_err(|error| error.to_string())) {
-                Ok(workers) => planner.job.run(&task, &settings, workers),
-                Err(error) => SubjectResult::failed("", "", error.clone()),
-            }
+            let workers = || {
+                workers
+                    .get_or_init(|| planner.toolchain.z3().map(Workers::new).map_err(|error| error.to_string()))
+                    .as_ref()
+                    .map_err(String::clone)
+            };
+            planner
+                .job
+                .run(&task, &settings, &planner.policy, workers)
+                .unwrap_or_else(|error| SubjectResult::failed("", "", error))
         });
         outcome.unwrap_or_else(|mishap| mishap.during("searching"))
     }
@@ -142,9 +149,8 @@ fn completed(mut result: SubjectResult, input: &str, task: &Task, job: &Job) -> 
     // Tests whose turn never came still count.
     if let Some(reason) = result.reasons.first().filter(|_| result.tests.is_empty()) {
         let grounds = Grounds { reason: reason.message.clone(), ..Grounds::default() };
-        let unknown =
-            |test| TestResult { name: format!("{}:{test}", task.name), grounds: grounds.clone(), ..TestResult::default() };
-        result.tests = task.tests.iter().map(unknown).collect();
+        let unknown = |name| TestResult { name, grounds: grounds.clone(), ..TestResult::default() };
+        result.tests = task.test_names().map(unknown).collect();
     }
     let of_findings = result
         .findings
@@ -154,7 +160,7 @@ fn completed(mut result: SubjectResult, input: &str, task: &Task, job: &Job) -> 
         .chain(result.properties.iter_mut().map(|property| &mut property.location))
         .chain(result.tests.iter_mut().map(|test| &mut test.location))
         .chain(result.warnings.iter_mut().map(|warning| &mut warning.location));
-    let sources = task.bundle.sources.iter().map(|source| (&source.path, &source.text));
+    let sources = task.sources();
     let files = job.specs().iter().map(|spec| (&spec.path, &spec.text)).chain(sources);
     for location in locations {
         if location.file.is_empty() {

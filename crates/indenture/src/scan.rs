@@ -11,7 +11,7 @@ pub fn run(request: &Request, progress: &(dyn Fn(Progress) + Sync)) -> Result<Re
     let runner = Runner::new(request, Job::Scan, progress)?;
     let baseline = request.baseline.as_deref().map(read_baseline).transpose()?;
     let mut results = runner.run_all();
-    results.extend(nothing_to_check(request, results.iter().map(|result| result.subject.as_str())));
+    results.extend(nothing_to_check(&runner, results.iter().map(|result| result.subject.as_str())));
     let mut report = Report::new(results);
     if let Some(baseline) = baseline {
         baseline.apply(&mut report);
@@ -24,10 +24,10 @@ fn read_baseline(file: &Path) -> Result<Baseline, Error> {
 }
 
 /// An input that failed has no subject, and may well hold the contract that is missing.
-pub(crate) fn nothing_to_check<'a>(request: &Request, subjects: impl Iterator<Item = &'a str>) -> Option<SubjectResult> {
-    let subjects: Vec<_> = subjects.collect();
+pub(crate) fn nothing_to_check<'a>(runner: &Runner, subjects: impl Iterator<Item = &'a str>) -> Option<SubjectResult> {
+    let (request, subjects) = (&runner.planner.request, Vec::from_iter(subjects));
     let wanted = request.setup.as_ref().map_or(&request.filters.contracts[..], std::slice::from_ref);
-    let why = match wanted.iter().find(|name| !subjects.contains(&name.as_str())) {
+    let why = match wanted.iter().find(|name| !subjects.contains(&name.as_str()) && !runner.planner.has_met(name)) {
         _ if subjects.contains(&"") => return None,
         Some(name) if request.setup.is_some() => {
             format!("no contract with code is named `{name}`; a test that doesn't compile in time is left out, and -v says why")

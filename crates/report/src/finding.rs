@@ -62,6 +62,20 @@ pub struct Location {
     pub pc: Option<u32>,
 }
 
+impl Location {
+    pub fn of_bytes(path: &str, text: &str, start: u32, end: u32) -> Location {
+        let before = text.get(..start as usize).unwrap_or_default();
+        let column = before.chars().rev().take_while(|&character| character != '\n').count() as u32 + 1;
+        Location {
+            file: path.into(),
+            line: Some(before.matches('\n').count() as u32 + 1),
+            column: Some(column),
+            bytes: Some((start, end)),
+            ..Location::default()
+        }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.file)?;

@@ -19,7 +19,7 @@ pub use escape::printable;
 pub use exit::{Exit, Gate};
 pub use finding::{Evidence, Finding, Label, Location, Severity, TraceStep};
 pub use property::{Grounds, Outcome, PropertyResult, TestResult, Verdict};
-pub use result::{Command, Coverage, Reason, ReasonKind, Report, Statistics, Status, SubjectResult};
+pub use result::{Command, Coverage, Reason, ReasonKind, Report, Statistics, Status, SubjectResult, TemplateCoverage};
 pub use rule::RulePage;
 pub use source::Sources;
 pub use suppression::{Suppressed, SuppressedBy};

@@ -83,6 +83,23 @@ pub struct Coverage {
     pub covered: u64,
 }
 
+/// Of Daml: the templates that were created, and the choices that were exercised.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TemplateCoverage {
+    pub templates: u64,
+    pub created: u64,
+    pub choices: u64,
+    pub exercised: u64,
+    /// `Template` or `Template.Choice`.
+    pub missed: Vec<String>,
+}
+
+impl std::fmt::Display for TemplateCoverage {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} of {} templates, {} of {} choices", self.created, self.templates, self.exercised, self.choices)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statistics {
     pub paths: u64,
@@ -117,6 +134,8 @@ pub struct SubjectResult {
     pub warnings: Vec<Label>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub template_coverage: Option<TemplateCoverage>,
     /// Short phrases, such as `4 transactions`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bounds: Vec<String>,

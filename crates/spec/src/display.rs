@@ -14,6 +14,11 @@ impl Display for Expr {
             // What is long and not round is most likely an address or a hash.
             Form::Number(number) if number.bits() > 64 && number % 1_000_000 != BigInt::ZERO => write!(out, "{number:#x}"),
             Form::Number(number) => write!(out, "{number}"),
+            Form::Decimal(digits, places) => {
+                let digits = format!("{:0>width$}", digits.to_string(), width = *places as usize + 1);
+                let (whole, fraction) = digits.split_at(digits.len() - *places as usize);
+                write!(out, "{whole}.{fraction}")
+            }
             Form::Text(text) => quoted(text, out),
             Form::Init => out.write_str("INIT"),
             Form::Name(name) => out.write_str(name),
@@ -43,7 +48,7 @@ impl Display for Expr {
             }
             Form::Quantified(quantifier, variables, body) => {
                 let bound: Vec<String> =
-                    variables.iter().map(|variable| format!("{}: {}", variable.shown(out), variable.of_type)).collect();
+                    variables.iter().map(|variable| format!("{}: {}", variable.shown(out), variable.domain)).collect();
                 write!(out, "{} {}. ", quantifier.spelling(), bound.join(", "))?;
                 body.fmt(out)
             }
@@ -61,7 +66,7 @@ impl Expr {
     /// The canonical text, and the types of the quantified variables in it, which also tell them from the platform's names.
     pub(crate) fn key(&self) -> String {
         let typed = |part: &Expr| match &part.form {
-            Form::Variable(variable) => Some(format!("{}: {}", variable.key, variable.of_type)),
+            Form::Variable(variable) => Some(format!("{}: {}", variable.key, variable.domain)),
             _ => None,
         };
         let variables = Vec::from_iter(self.parts().filter_map(typed).collect::<BTreeSet<_>>());

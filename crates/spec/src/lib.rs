@@ -5,6 +5,7 @@
 
 mod display;
 mod error;
+mod file;
 mod judge;
 mod parse;
 mod spec;
@@ -13,9 +14,10 @@ mod types;
 mod vocabulary;
 
 pub use error::{Span, SpecError};
+pub use file::SpecFile;
 pub use judge::{Judgement, Monitor, assume, judge, judge_hint, number, predicate, predicate_of_formula};
 pub use parse::parse;
 pub use spec::{Kind, Property, Spec, Summary};
 pub use syntax::{Binary, Expectation, Expr, Form, Quantifier, Unary, Variable};
-pub use types::Type;
-pub use vocabulary::{Value, Vocabulary, When};
+pub use types::{Domain, Type};
+pub use vocabulary::{Range, Value, Vocabulary, When};

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use crate::{Span, Type};
+use crate::{Domain, Span};
 use indenture_term::BigInt;
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub enum Form {
     Truth(bool),
     /// Never negative.
     Number(BigInt),
+    /// Digits, and how many of them follow the point.
+    Decimal(BigInt, u32),
     Text(String),
     Init,
     Name(String),
@@ -43,7 +45,7 @@ pub struct Variable {
     pub name: String,
     /// The name, or the name and a number. In one formula no two binders share a key, and in one file a key has one type.
     pub key: String,
-    pub of_type: Type,
+    pub domain: Domain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,7 +198,13 @@ impl Expectation {
 impl Form {
     pub(crate) fn children(&self) -> Vec<&Expr> {
         match self {
-            Form::Truth(_) | Form::Number(_) | Form::Text(_) | Form::Init | Form::Name(_) | Form::Variable(_) => Vec::new(),
+            Form::Truth(_)
+            | Form::Number(_)
+            | Form::Decimal(..)
+            | Form::Text(_)
+            | Form::Init
+            | Form::Name(_)
+            | Form::Variable(_) => Vec::new(),
             Form::Member(a, _) | Form::Signature(a, _) | Form::Unary(_, a) | Form::Quantified(_, _, a) | Form::Reachable(a) => {
                 vec![a]
             }

@@ -48,3 +48,19 @@ impl fmt::Display for Type {
         }
     }
 }
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Values(Type),
+    /// A name with a capital, which is the platform's to explain.
+    Named(String),
+}
+
+impl fmt::Display for Domain {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Domain::Values(of_type) => of_type.fmt(out),
+            Domain::Named(name) => out.write_str(name),
+        }
+    }
+}

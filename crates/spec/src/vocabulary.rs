@@ -14,9 +14,19 @@ pub enum Value<T> {
     Truth(Term),
     /// Addresses and `bytesN` too.
     Number(Number),
+    /// In units of its last place, with how many places it has.
+    Decimal(Number, u32),
     Text(String),
     /// Whatever else the platform has: a contract, a mapping, a function.
     Thing(T),
+}
+
+/// What a quantified variable of one of the platform's own types stands for.
+pub enum Range<T> {
+    /// One arbitrary value for the whole run.
+    Chosen(Value<T>),
+    /// Each of these in turn, where its condition holds.
+    Members(Vec<(Term, Value<T>)>),
 }
 
 /// The meaning of names at one step. Errors are messages, to which the caller adds the place.
@@ -24,6 +34,17 @@ pub enum Value<T> {
 /// A thing that belongs to a state must keep the `When` that it was found at: in `prev(C.m)[k]`, `index` is given `After`.
 pub trait Vocabulary {
     type Thing: Clone;
+
+    const HAS_DECIMALS: bool = false;
+
+    fn range(&self, _key: &str, domain: &str, _when: When) -> Result<Range<Self::Thing>, String> {
+        Err(format!("expected `address`, `bool`, `uintN`, `intN` or `bytesN`, found `{domain}`"))
+    }
+
+    /// The decimal places of a collection's [`sum`](Self::sum).
+    fn places(&self, _collection: &Self::Thing) -> u32 {
+        0
+    }
 
     fn name(&self, name: &str, when: When) -> Result<Value<Self::Thing>, String>;
 

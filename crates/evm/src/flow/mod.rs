@@ -62,7 +62,7 @@ pub fn graph(bundle: &Bundle, contract: &Contract, flagged: &[FlaggedPath]) -> R
         };
         Edge { from: id(from), to: id(to), label: label.into(), flagged: flagged_steps.contains(&(from, to)) }
     });
-    Ok(Graph { name: contract.name.clone(), nodes: nodes.collect(), edges: edges.collect() })
+    Ok(Graph { name: contract.name.clone(), nodes: nodes.collect(), edges: edges.collect(), model: None })
 }
 
 /// The blocks on the paths, and the steps between them.

@@ -17,8 +17,9 @@ use crate::Settings;
 
 pub use evidence::{Recheck, is_proof_evidence, recheck};
 pub use indenture_prover::Engine;
+pub use indenture_spec::SpecFile;
 pub use properties::{proof_subjects, prove};
-pub use specs::{SpecFile, built_in_spec, check_spec, stand_ins};
+pub use specs::{built_in_spec, check_spec, stand_ins};
 pub use tests::{run_tests, symbolic_tests};
 
 /// What to prove, and how.

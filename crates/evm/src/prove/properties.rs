@@ -7,7 +7,7 @@ use super::model::assertions::Assertions;
 use super::model::workshop::{Aim, Workshop};
 use super::problem::{build, plan};
 use super::replay::{Case, Claim, realise};
-use super::specs::{Specs, locate};
+use super::specs::Specs;
 use crate::input::Bundle;
 use crate::{Settings, Subject};
 use indenture_prover::{Answer, Goal, decide};
@@ -124,7 +124,8 @@ pub fn describe(workshop: &Workshop, specs: &Specs, claim: &Claim) -> (String, L
             let Some(span) = workshop.assertions.spans.get(index) else { return Default::default() };
             let file = &workshop.bundle.sources[span.source as usize];
             let function = workshop.assertions.home(index).map(|home| home.name.clone());
-            let location = Location { function: function.clone(), ..locate(&file.path, &file.text, span.start, span.end) };
+            let location =
+                Location { function: function.clone(), ..Location::of_bytes(&file.path, &file.text, span.start, span.end) };
             (format!("{}:{}", function.as_deref().unwrap_or("assert"), location.line.unwrap_or_default()), location)
         }
         Claim::Assertion(None) => (ALL_ASSERTIONS.into(), Location::default()),

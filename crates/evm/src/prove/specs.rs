@@ -4,10 +4,8 @@ use super::model::deploy::address_by_name;
 use super::names::Reader;
 use crate::cast;
 use alloy_primitives::Address;
-use indenture_report::Location;
-use indenture_spec::{Expr, Property, Span, Spec, SpecError, Summary};
+use indenture_spec::{Expr, Property, Spec, SpecError, SpecFile, Summary};
 use indenture_term::Term;
-use serde::{Deserialize, Serialize};
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("erc20", include_str!("specs/erc20.spec")),
@@ -17,12 +15,6 @@ const BUILT_IN: [(&str, &str); 4] = [
 ];
 /// Each kind of summary, with the name and the source of the contract that stands in.
 pub const STAND_INS: [(&str, &str, &str); 1] = [("erc20", "StandardToken", include_str!("specs/StandardToken.sol"))];
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SpecFile {
-    pub path: String,
-    pub text: String,
-}
 
 pub struct Specs<'s>(pub Vec<(&'s SpecFile, Spec)>);
 
@@ -39,40 +31,6 @@ pub fn check_spec(file: &SpecFile) -> Result<(), String> {
 pub fn stand_ins(files: &[SpecFile]) -> Vec<(&'static str, &'static str)> {
     let is_used = |kind: &str| Specs::read(files).is_ok_and(|specs| specs.summaries().any(|(_, summary)| summary.kind == kind));
     STAND_INS.into_iter().filter(|(kind, ..)| is_used(kind)).map(|(_, name, source)| (name, source)).collect()
-}
-
-pub fn locate(path: &str, text: &str, start: u32, end: u32) -> Location {
-    let before = text.get(..start as usize).unwrap_or_default();
-    let column = before.chars().rev().take_while(|&character| character != '\n').count() as u32 + 1;
-    Location {
-        file: path.into(),
-        line: Some(before.matches('\n').count() as u32 + 1),
-        column: Some(column),
-        bytes: Some((start, end)),
-        ..Location::default()
-    }
-}
-
-impl SpecFile {
-    pub fn locate(&self, span: Span) -> Location {
-        locate(&self.path, &self.text, span.start, span.end)
-    }
-
-    /// With the line, and the place marked in it.
-    pub fn complain(&self, error: &SpecError) -> String {
-        const SHOWN: usize = 100;
-        let location = self.locate(error.span);
-        let (line, column) = (location.line.unwrap_or(1) as usize - 1, location.column.unwrap_or(1) as usize - 1);
-        let skipped = column.saturating_sub(SHOWN);
-        let text: String =
-            self.text.lines().nth(line).unwrap_or_default().replace('\t', " ").chars().skip(skipped).take(2 * SHOWN).collect();
-        let marked = self
-            .text
-            .get(error.span.start as usize..error.span.end as usize)
-            .and_then(|text| text.lines().next())
-            .map_or(1, |text| text.chars().count());
-        format!("{location}: {}\n{text}\n{}{}", error.message, " ".repeat(column - skipped), "^".repeat(marked.clamp(1, SHOWN)))
-    }
 }
 
 impl<'s> Specs<'s> {

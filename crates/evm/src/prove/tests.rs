@@ -13,7 +13,7 @@ use super::model::slots::explain_constants;
 use super::model::workshop::{Aim, Workshop};
 use super::model::world::Arena;
 use super::replay::{Case, Claim, Tag, realise};
-use super::specs::{Specs, locate};
+use super::specs::Specs;
 use super::targets::Targets;
 use crate::input::{Bundle, Contract};
 use crate::machine::{Bytes, Ending, Machine, Message};
@@ -187,7 +187,12 @@ fn location(bundle: &Bundle, contract: &Contract, name: &str) -> Location {
         .chain(&bundle.sources)
         .find_map(|file| Some((file, file.definitions.iter().find(|definition| definition.name == name)?)));
     let place = found.map(|(file, definition)| {
-        locate(&file.path, &file.text, definition.start, definition.start + "function ".len() as u32 + name.len() as u32)
+        Location::of_bytes(
+            &file.path,
+            &file.text,
+            definition.start,
+            definition.start + "function ".len() as u32 + name.len() as u32,
+        )
     });
     Location { function: Some(name.into()), ..place.unwrap_or_default() }
 }

@@ -71,13 +71,14 @@ impl<'a> Digest<'a> {
         let is_cut_short = |result: &SubjectResult| result.status == Status::Incomplete && result.claims().next().is_none();
         let incomplete = self.scanned.iter().filter(|result| is_cut_short(result)).count();
         let errors = self.errors.iter().map(|error| error.others.len() + 1).sum();
+        let noun = if self.scanned.iter().all(|result| result.template_coverage.is_some()) { "package" } else { "contract" };
         let mut parts = vec![match self.scanned.len() {
             0 if self.command.is_scan() => "nothing was scanned".into(),
             0 => "nothing was checked".into(),
             scanned if self.command.is_scan() => {
-                format!("{} in {}", tally(self.findings.iter().map(|shared| shared.item)), count(scanned, "contract"))
+                format!("{} in {}", tally(self.findings.iter().map(|shared| shared.item)), count(scanned, noun))
             }
-            checked => format!("{} in {}", verdict_tally(self.claims.iter().copied()), count(checked, "contract")),
+            checked => format!("{} in {}", verdict_tally(self.claims.iter().copied()), count(checked, noun)),
         }];
         parts.extend((!self.suppressed.is_empty()).then(|| format!("{} suppressed", self.suppressed.len())));
         parts.extend((incomplete > 0).then(|| format!("{incomplete} not searched to the end")));
@@ -92,6 +93,7 @@ pub(super) fn row(result: &SubjectResult) -> [String; 5] {
     let coverage = result.coverage.filter(|coverage| coverage.blocks > 0);
     let coverage =
         coverage.map(|coverage| format!("{}% of {} blocks", coverage.covered * 100 / coverage.blocks, coverage.blocks));
+    let coverage = coverage.or(result.template_coverage.as_ref().map(ToString::to_string));
     [result.name().into(), result.input.clone(), status.into(), tally(result.findings.iter()), coverage.unwrap_or_default()]
 }
 
@@ -131,9 +133,18 @@ fn remarks(results: &[SubjectResult], scanned: usize) -> Vec<(&'static str, Stri
     let warnings = merge(warnings, |_, text| text.clone()).into_iter().map(|shared| ("warning", shared.item));
     warnings
         .chain(said_once("incomplete", each(results, |result| result.reasons.iter().map(|reason| reason.message.clone()))))
+        .chain(said_once("coverage", each(results, covered)))
         .chain(said_once("bounds", each(results, |result| (!result.bounds.is_empty()).then(|| result.bounds.join(", ")))))
         .chain(said_once("assumes", each(results, |result| result.assumptions.clone())))
         .collect()
+}
+
+/// A scan has it in its row.
+fn covered(result: &SubjectResult) -> Option<String> {
+    let coverage = result.template_coverage.as_ref().filter(|_| !result.tests.is_empty())?;
+    let (named, more) = coverage.missed.split_at(coverage.missed.len().min(NAMES_SHOWN));
+    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+    Some(if named.is_empty() { coverage.to_string() } else { format!("{coverage}; not {}{more}", named.join(", ")) })
 }
 
 /// Inherited code has one place in the source, whatever its offset in each heir's code.

@@ -12,7 +12,10 @@ impl<V: Vocabulary> Judge<'_, V> {
         let terms = self.terms;
         recurse(|| match &expr.form {
             Form::Unary(Unary::Always, body) if place.is_required => self.claim(body, place),
-            Form::Quantified(quantifier, _, body) => place.admit(*quantifier, expr).and_then(|()| self.claim(body, place)),
+            Form::Quantified(quantifier, variables, body) => {
+                place.admit(*quantifier, expr)?;
+                self.quantified(expr, *quantifier, variables, place, &|judge, place| judge.claim(body, place))
+            }
             Form::Binary(Binary::And, a, b) => {
                 let ((a, premise_a), (b, premise_b)) = (self.claim(a, place)?, self.claim(b, place)?);
                 Ok((terms.both(a, b), premise_a.zip(premise_b).map(|(a, b)| terms.either(a, b))))

@@ -1,10 +1,11 @@
 //! Expressions into values, with the checks of their types.
 
+use super::decimal::{aligned, as_decimal, with_places};
 use super::place::{Place, Time};
 use super::{Judge, Subject};
 use crate::error::Result;
-use crate::{Binary, Expr, Form, SpecError, Type, Unary, Value, Variable, Vocabulary, When};
-use indenture_term::{BigInt, Number, Term, U256, recurse};
+use crate::{Binary, Expr, Form, SpecError, Unary, Value, Vocabulary, When};
+use indenture_term::{Number, Term, recurse};
 
 impl<V: Vocabulary> Judge<'_, V> {
     pub(super) fn truth(&mut self, expr: &Expr, place: Place) -> Result<Term> {
@@ -39,20 +40,22 @@ impl<V: Vocabulary> Judge<'_, V> {
     }
 
     /// An operator is about to use the value, so a state expression that gets here is part of no larger one.
-    fn demand_plain(&mut self, expr: &Expr, value: Value<V::Thing>, place: Place) -> Result<Value<V::Thing>> {
+    pub(super) fn demand_plain(&mut self, expr: &Expr, value: Value<V::Thing>, place: Place) -> Result<Value<V::Thing>> {
         let value = match value {
             Value::Thing(thing) => self.vocabulary.plain(&thing).map_err(|message| expr.span.error(message))?,
             other => other,
         };
         let (value, shown) = match value {
-            Value::Truth(term) => (Value::Truth(self.terms.truth(term)), Number::word(self.terms, self.terms.truth(term))),
-            Value::Number(number) => (Value::Number(number.clone()), number),
+            Value::Truth(term) => (Value::Truth(self.terms.truth(term)), (Number::word(self.terms, self.terms.truth(term)), 0)),
+            Value::Number(number) => (Value::Number(number.clone()), (number, 0)),
+            Value::Decimal(number, places) => (Value::Decimal(number.clone(), places), (number, places)),
             other => return Ok(other),
         };
         if place.is_shown && self.subject == Subject::Step && is_state(expr) {
             let text = if place.time == Time::InPrev { format!("prev({expr:#})") } else { format!("{expr:#}") };
             if self.witnessed.insert(text.clone()) {
-                self.witnesses.push((text, shown));
+                self.places.push(shown.1);
+                self.witnesses.push((text, shown.0));
             }
         }
         Ok(value)
@@ -68,9 +71,11 @@ impl<V: Vocabulary> Judge<'_, V> {
         recurse(|| match &expr.form {
             Form::Truth(truth) => Ok(Value::Truth(if *truth { Term::TRUE } else { Term::FALSE })),
             Form::Number(number) => Ok(Value::Number(Number::constant(number.clone()))),
+            Form::Decimal(digits, places) if V::HAS_DECIMALS => Ok(Value::Decimal(Number::constant(digits.clone()), *places)),
+            Form::Decimal(..) => Err(at_expr(format!("`{expr}` is not a whole number"))),
             Form::Text(text) => Ok(Value::Text(text.clone())),
             Form::Init => self.init(expr, place).map(Value::Truth),
-            Form::Variable(variable) => Ok(self.variable(variable)),
+            Form::Variable(variable) => self.variable(variable, when).map_err(at_expr),
             Form::Name(name) => vocabulary.name(name, when).map_err(at_expr),
             Form::Member(of, name) => vocabulary.member(&self.value(of, place.within_state())?, name, when).map_err(at_expr),
             Form::Index(of, key) => {
@@ -89,38 +94,30 @@ impl<V: Vocabulary> Judge<'_, V> {
             Form::Unary(op, operand) => self.unary(expr, *op, operand, place),
             Form::Binary(op, a, b) => self.binary(expr, *op, [a, b], place),
             Form::Conditional(parts) => self.conditional(expr, parts, place),
-            Form::Quantified(quantifier, _, body) => {
+            Form::Quantified(quantifier, variables, body) => {
                 place.admit(*quantifier, expr)?;
-                self.truth(body, place).map(Value::Truth)
+                let body = |judge: &mut Self, place| Ok((judge.truth(body, place)?, None));
+                Ok(Value::Truth(self.quantified(expr, *quantifier, variables, place, &body)?.0))
             }
             Form::Reachable(_) | Form::Attempt { .. } => Err(expr.span.error("this must be the whole formula of a property")),
         })
     }
 
-    fn variable(&self, variable: &Variable) -> Value<V::Thing> {
-        let (terms, word) = (self.terms, self.vocabulary.chosen(&variable.key, variable.of_type.bits()));
-        match variable.of_type {
-            Type::Bool => Value::Truth(word),
-            Type::Signed(bits) => {
-                let is_negative = Number::word(terms, terms.le(terms.constant(U256::ONE << usize::from(bits - 1)), word));
-                Value::Number(&Number::word(terms, word) - &(&is_negative * &Number::constant(BigInt::from(1) << bits)))
-            }
-            _ => Value::Number(Number::word(terms, word)),
-        }
-    }
-
     fn unary(&mut self, expr: &Expr, op: Unary, operand: &Expr, place: Place) -> Result<Value<V::Thing>> {
         Ok(match op {
             Unary::Not => Value::Truth(self.terms.not(self.truth(operand, place.flipped())?)),
-            Unary::Negate => Value::Number(-&self.number(operand, place)?),
+            Unary::Negate => {
+                let (number, places) = self.decimal(operand, place)?;
+                with_places(-&number, places)
+            }
             Unary::Abs => {
-                let number = self.number(operand, place)?;
-                Value::Number(self.limited(expr, self.magnitude(&number))?)
+                let (number, places) = self.decimal(operand, place)?;
+                with_places(self.limited(expr, self.magnitude(&number))?, places)
             }
             Unary::Always => Value::Truth(self.always(expr, operand, place)?),
             Unary::Once => Value::Truth(self.once(expr, operand, place)?),
             Unary::Prev => self.prev(expr, operand, place)?,
-            Unary::Sum => Value::Number(self.sum(expr, operand, place)?),
+            Unary::Sum => self.sum(expr, operand, place).map(|(total, places)| with_places(total, places))?,
         })
     }
 
@@ -138,8 +135,8 @@ impl<V: Vocabulary> Judge<'_, V> {
             Binary::Equal => self.equal(expr, [a, b], place)?,
             Binary::Unequal => terms.not(self.equal(expr, [a, b], place)?),
             _ => {
-                let (x, y) = (self.number(a, place)?, self.number(b, place)?);
-                return self.on_numbers(expr, op, [&x, &y], b, place);
+                let operands = [self.decimal(a, place)?, self.decimal(b, place)?];
+                return self.on_decimals(expr, op, operands, b, place);
             }
         }))
     }
@@ -159,9 +156,12 @@ impl<V: Vocabulary> Judge<'_, V> {
         }
         match (self.demand_plain(a, x, place)?, self.demand_plain(b, y, place)?) {
             (Value::Truth(x), Value::Truth(y)) => Ok(self.terms.eq(x, y)),
-            (Value::Number(x), Value::Number(y)) => Ok(self.terms.equal(&x, &y)),
+
             (Value::Text(x), Value::Text(y)) => Ok(if x == y { Term::TRUE } else { Term::FALSE }),
-            (x, y) => Err(expr.span.error(format!("can't compare {} with {}", type_of(&x), type_of(&y)))),
+            (x, y) => match as_decimal(&x).zip(as_decimal(&y)).map(|(x, y)| aligned([x, y])) {
+                Some(([x, y], _)) => Ok(self.terms.equal(&x, &y)),
+                None => Err(expr.span.error(format!("can't compare {} with {}", type_of(&x), type_of(&y)))),
+            },
         }
     }
 
@@ -169,14 +169,16 @@ impl<V: Vocabulary> Judge<'_, V> {
         let condition = self.truth(condition, place.barred("in the condition of `?:`"))?;
         match (self.plain(yes, place)?, self.plain(no, place)?) {
             (Value::Truth(yes), Value::Truth(no)) => Ok(Value::Truth(self.terms.ite(condition, yes, no))),
-            (Value::Number(yes), Value::Number(no)) => {
-                self.limited(expr, Number::choose(self.terms, condition, &yes, &no)).map(Value::Number)
-            }
-            (yes, no) => Err(expr.span.error(format!(
-                "`?:` chooses between two numbers or two truths, not {} and {}",
-                type_of(&yes),
-                type_of(&no)
-            ))),
+            (yes, no) => match as_decimal(&yes).zip(as_decimal(&no)).map(|(yes, no)| aligned([yes, no])) {
+                Some(([yes, no], places)) => {
+                    Ok(with_places(self.limited(expr, Number::choose(self.terms, condition, &yes, &no))?, places))
+                }
+                None => Err(expr.span.error(format!(
+                    "`?:` chooses between two numbers or two truths, not {} and {}",
+                    type_of(&yes),
+                    type_of(&no)
+                ))),
+            },
         }
     }
 }
@@ -197,11 +199,12 @@ fn type_of<T>(value: &Value<T>) -> &'static str {
     match value {
         Value::Truth(_) => "a truth",
         Value::Number(_) => "a number",
+        Value::Decimal(..) => "a decimal",
         Value::Text(_) => "a string",
         Value::Thing(_) => "something with no plain value",
     }
 }
 
-fn mismatch<T>(expr: &Expr, wanted: &str, found: &Value<T>) -> SpecError {
+pub(super) fn mismatch<T>(expr: &Expr, wanted: &str, found: &Value<T>) -> SpecError {
     expr.span.error(format!("expected {wanted}, found {}", type_of(found)))
 }

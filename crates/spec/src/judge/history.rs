@@ -1,5 +1,6 @@
 //! The past operators and running totals, and the monitors that they keep.
 
+use super::decimal::{Decimal, aligned};
 use super::place::{Place, Polarity, Time};
 use super::{Judge, Monitor, Subject};
 use crate::error::Result;
@@ -12,6 +13,9 @@ const HIGH_BITS: u16 = 248;
 const STEP_BITS: u16 = HIGH_BITS - 64;
 /// A high limb up to this is found by comparisons, which needs no definition.
 const MOST_COUNTED: u32 = 4;
+
+/// Of a running total, on a platform that has decimals.
+const TOTAL_PLACES: u32 = 10;
 
 /// The high limb and the low one.
 type Limbs = [Term; 2];
@@ -72,6 +76,7 @@ impl<V: Vocabulary> Judge<'_, V> {
         blank: Term,
         update: impl FnOnce(&mut Self, Term) -> Result<Term>,
     ) -> Result<Term> {
+        self.forbid_members(expr)?;
         let key = expr.key();
         let old = self.recall(&key, 1, blank);
         if self.subject == Subject::State {
@@ -92,10 +97,11 @@ impl<V: Vocabulary> Judge<'_, V> {
         }
     }
 
-    pub(super) fn sum(&mut self, expr: &Expr, operand: &Expr, place: Place) -> Result<Number> {
+    pub(super) fn sum(&mut self, expr: &Expr, operand: &Expr, place: Place) -> Result<Decimal> {
+        let places = if V::HAS_DECIMALS { TOTAL_PLACES } else { 0 };
         // A predicate needs the operand only to tell a collection, and may not know the names of a step.
         if self.subject == Subject::State && !operand.is_path() {
-            return self.running_total(expr, None, place);
+            return Ok((self.running_total(expr, None, place)?, places));
         }
         let inside = place.within_state();
         let latest = self.value(operand, inside.monitored())?;
@@ -107,19 +113,24 @@ impl<V: Vocabulary> Judge<'_, V> {
                     .ok_or_else(|| operand.span.error("this is no collection before the step"))
             }
             None => {
-                let amount = self.demand_number(operand, latest, inside)?;
-                self.running_total(expr, Some(&amount).filter(|_| self.subject == Subject::Step), place)
+                let ([amount, _], own) = aligned([self.demand_decimal(operand, latest, inside)?, (Number::default(), places)]);
+                if own > places {
+                    return Err(operand.span.error(format!("a running total has at most {places} decimal places")));
+                }
+                Ok((self.running_total(expr, Some(&amount).filter(|_| self.subject == Subject::Step), place)?, places))
             }
         }
     }
 
-    fn collection_total(&self, expr: &Expr, value: &Value<V::Thing>) -> Result<Option<Number>> {
+    fn collection_total(&self, expr: &Expr, value: &Value<V::Thing>) -> Result<Option<Decimal>> {
         let Value::Thing(thing) = value else { return Ok(None) };
-        self.vocabulary.sum(thing).transpose().map_err(|message| expr.span.error(message))
+        let total = self.vocabulary.sum(thing).transpose().map_err(|message| expr.span.error(message))?;
+        Ok(total.map(|total| (total, self.vocabulary.places(thing))))
     }
 
     /// Losses have monitors even where the ranges rule them out, since the set of monitors must not depend on values.
     fn running_total(&mut self, expr: &Expr, amount: Option<&Number>, place: Place) -> Result<Number> {
+        self.forbid_members(expr)?;
         let gained = self.accumulate(expr, "gains", amount)?;
         let lost = self.accumulate(expr, "losses", amount.map(|amount| -amount).as_ref())?;
         let old = &gained - &lost;

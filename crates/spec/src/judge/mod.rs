@@ -5,12 +5,14 @@
 
 mod arithmetic;
 mod claim;
+mod decimal;
 mod division;
 mod evaluate;
 mod history;
 mod place;
+mod quantifier;
 
-use crate::{Expr, SpecError, Vocabulary};
+use crate::{Expr, SpecError, Value, Vocabulary};
 use indenture_term::{Number, Term, Terms};
 use place::{Place, Polarity};
 use std::collections::BTreeSet;
@@ -26,6 +28,8 @@ pub struct Judgement {
     pub definitions: Vec<Term>,
     /// The state expressions and their values, to show at a violation. A truth is 0 or 1.
     pub witnesses: Vec<(String, Number)>,
+    /// The decimal places of each.
+    pub places: Vec<u32>,
 }
 
 /// A word of state that remembers something of the past. Its key settles its meaning.
@@ -76,7 +80,7 @@ enum Subject {
     State,
 }
 
-struct Judge<'a, V> {
+struct Judge<'a, V: Vocabulary> {
     terms: &'a Terms,
     vocabulary: &'a V,
     subject: Subject,
@@ -86,7 +90,10 @@ struct Judge<'a, V> {
     monitored: BTreeSet<String>,
     definitions: Vec<Term>,
     witnesses: Vec<(String, Number)>,
+    places: Vec<u32>,
     witnessed: BTreeSet<String>,
+    /// The variables that stand for one member of a range at present, by their keys.
+    members: Vec<(String, Value<V::Thing>)>,
 }
 
 impl<'a, V: Vocabulary> Judge<'a, V> {
@@ -101,14 +108,23 @@ impl<'a, V: Vocabulary> Judge<'a, V> {
             monitored,
             definitions: Vec::new(),
             witnesses: Vec::new(),
+            places: Vec::new(),
             witnessed,
+            members: Vec::new(),
         }
     }
 
     fn conclude(mut self, formula: &Expr, place: Place) -> Result<Judgement, SpecError> {
         let (holds, premise) = self.claim(formula, place)?;
         let holds = self.terms.either(self.undefined, holds);
-        Ok(Judgement { holds, premise, monitors: self.monitors, definitions: self.definitions, witnesses: self.witnesses })
+        Ok(Judgement {
+            holds,
+            premise,
+            monitors: self.monitors,
+            definitions: self.definitions,
+            witnesses: self.witnesses,
+            places: self.places,
+        })
     }
 
     /// Refuses, in a predicate, what one state can't tell.

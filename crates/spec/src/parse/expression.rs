@@ -4,7 +4,7 @@ use super::Parser;
 use super::lexer::Class;
 use crate::error::Result;
 use crate::syntax::Level;
-use crate::{Binary, Expr, Form, Quantifier, Type, Unary, Variable};
+use crate::{Binary, Domain, Expr, Form, Quantifier, Type, Unary, Variable};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Expr> {
@@ -96,9 +96,11 @@ impl Parser<'_> {
         if !self.eat(":") {
             return Err(self.expected("`:` and a type, as in `forall a: address.`"));
         }
-        let of_type =
-            Type::named(self.peek().text).ok_or_else(|| self.expected("`address`, `bool`, `uintN`, `intN` or `bytesN`"))?;
+        let text = self.peek().text;
+        let domain =
+            Type::named(text).map(Domain::Values).or(text.starts_with(char::is_uppercase).then(|| Domain::Named(text.into())));
+        let domain = domain.ok_or_else(|| self.expected("`address`, `bool`, `uintN`, `intN`, `bytesN` or a Daml type"))?;
         self.advance();
-        self.scope.bind(name.text, of_type).map_err(|message| name.span.error(message))
+        self.scope.bind(name.text, domain).map_err(|message| name.span.error(message))
     }
 }

@@ -1,5 +1,6 @@
 //! The values of numbers and strings.
 
+use crate::Form;
 use indenture_term::BigInt;
 
 /// The most digits in a number, and the greatest power of ten.
@@ -18,7 +19,7 @@ pub(super) fn unit(name: &str) -> Option<u64> {
     })
 }
 
-pub(super) fn number(text: &str, unit: u64) -> Result<BigInt, String> {
+pub(super) fn number(text: &str, unit: u64) -> Result<Form, String> {
     let too_large = || format!("this number is too large: the limit is {MOST_DIGITS} digits, and 1e{MOST_DIGITS}");
     let plain = text.replace('_', "");
     if plain.len() > MOST_DIGITS {
@@ -27,7 +28,7 @@ pub(super) fn number(text: &str, unit: u64) -> Result<BigInt, String> {
     let digits =
         |digits: &str, radix| BigInt::parse_bytes(digits.as_bytes(), radix).ok_or_else(|| format!("`{text}` is not a number"));
     if let Some(hex) = plain.strip_prefix("0x").or(plain.strip_prefix("0X")) {
-        return Ok(digits(hex, 16)? * unit);
+        return Ok(Form::Number(digits(hex, 16)? * unit));
     }
     let (mantissa, exponent) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -36,7 +37,11 @@ pub(super) fn number(text: &str, unit: u64) -> Result<BigInt, String> {
     let power_of_ten = |exponent: usize| BigInt::from(10).pow(exponent as u32);
     let (scaled, divisor) =
         (digits(&format!("{whole}{fraction}"), 10)? * power_of_ten(exponent) * unit, power_of_ten(fraction.len()));
-    if &scaled % &divisor == BigInt::ZERO { Ok(scaled / divisor) } else { Err(format!("`{text}` is not a whole number")) }
+    Ok(if &scaled % &divisor == BigInt::ZERO {
+        Form::Number(scaled / divisor)
+    } else {
+        Form::Decimal(scaled, fraction.len() as u32)
+    })
 }
 
 pub(super) fn text(quoted: &str) -> Result<String, String> {

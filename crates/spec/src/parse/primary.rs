@@ -24,7 +24,7 @@ impl Parser<'_> {
         let form = match (token.class, token.text) {
             (Class::Number, digits) => {
                 let unit = literal::unit(self.peek().text).inspect(|_| self.next += 1).unwrap_or(1);
-                Form::Number(literal::number(digits, unit).map_err(|message| token.span.error(message))?)
+                literal::number(digits, unit).map_err(|message| token.span.error(message))?
             }
             (Class::Text, quoted) => Form::Text(literal::text(quoted).map_err(|message| token.span.error(message))?),
             (_, name) if self.is_at("(") => self.built_in(token)?.unwrap_or_else(|| self.named(name)),

@@ -1,6 +1,6 @@
 //! Quantified variables and their keys.
 
-use crate::{Type, Variable};
+use crate::{Domain, Variable};
 use std::collections::BTreeMap;
 
 const MOST_VARIABLES: usize = 32;
@@ -12,7 +12,7 @@ pub(super) struct Scope {
     /// All that the present formula binds.
     declared: Vec<Variable>,
     /// The type of each key in the file. Formulas share keys where they can, so that one can be a lemma for another.
-    types: BTreeMap<String, Type>,
+    types: BTreeMap<String, Domain>,
 }
 
 impl Scope {
@@ -27,17 +27,17 @@ impl Scope {
     }
 
     /// Two binders with one value would turn `(forall a. p) || (forall a. q)` into the weaker `forall a. p || q`.
-    pub(super) fn bind(&mut self, name: &str, of_type: Type) -> Result<Variable, String> {
+    pub(super) fn bind(&mut self, name: &str, domain: Domain) -> Result<Variable, String> {
         if self.declared.len() >= MOST_VARIABLES {
             return Err(format!("this formula has too many quantified variables: the limit is {MOST_VARIABLES}"));
         }
         let (mut key, mut count) = (name.to_owned(), 1);
-        while self.declared.iter().any(|other| other.key == key) || self.types.get(&key).is_some_and(|&other| other != of_type) {
+        while self.declared.iter().any(|other| other.key == key) || self.types.get(&key).is_some_and(|other| *other != domain) {
             count += 1;
             key = format!("{name}#{count}");
         }
-        self.types.insert(key.clone(), of_type);
-        let variable = Variable { name: name.to_owned(), key, of_type };
+        self.types.insert(key.clone(), domain.clone());
+        let variable = Variable { name: name.to_owned(), key, domain };
         self.declared.push(variable.clone());
         self.visible.push(variable.clone());
         Ok(variable)

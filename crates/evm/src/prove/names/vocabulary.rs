@@ -54,6 +54,7 @@ impl<'a> Reader<'a> {
         match value {
             Value::Number(number) => Ok(number.clone()),
             Value::Truth(truth) => Ok(Number::word(self.terms, *truth)),
+            Value::Decimal(..) => Err("expected a whole number".into()),
             Value::Text(_) => Err("a string can only be compared for equality".into()),
             Value::Thing(thing) => self.number(&self.plain(thing)?),
         }

@@ -1,0 +1,77 @@
+//! Daml inputs: reading them, and picking their templates and scripts.
+
+use crate::plan::{Plan, Planner};
+use crate::task::{Package, Task, Work};
+use crate::{Error, Request};
+use indenture_daml::Policy;
+use indenture_daml::dar::{MOST_BYTES, read_dar};
+use indenture_daml::lf::{DataId, Program};
+use indenture_daml::script::{script_name, scripts};
+use indenture_report::SubjectResult;
+use std::path::Path;
+use std::sync::PoisonError;
+
+pub(crate) fn recognises(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dar"))
+}
+
+pub(crate) fn load(path: &Path) -> Result<Program, String> {
+    if path.metadata().map_err(|error| error.to_string())?.len() > MOST_BYTES {
+        return Err(format!("this DAR is over {} MB, which is the limit", MOST_BYTES >> 20));
+    }
+    read_dar(&std::fs::read(path).map_err(|error| error.to_string())?)
+}
+
+pub(crate) fn read_policy(request: &Request) -> Result<Policy, Error> {
+    let read =
+        |file: &Path| Policy::parse(&std::fs::read_to_string(file).map_err(Error::in_file(file))?).map_err(Error::in_file(file));
+    request.policy.as_deref().map_or(Ok(Policy::default()), read)
+}
+
+impl Planner {
+    pub fn of_package(&self, path: &Path) -> Plan {
+        let program = match load(path) {
+            Ok(program) => program,
+            Err(error) => {
+                return Plan { failures: vec![SubjectResult::failed(&path.display().to_string(), "", error)], ..Plan::default() };
+            }
+        };
+        let templates = self.templates(&program);
+        self.met.lock().unwrap_or_else(PoisonError::into_inner).extend(templates.iter().map(|&id| program.short(id).to_owned()));
+        let mut scripts = if self.job.is_test() { scripts(&program, program.main) } else { Vec::new() };
+        scripts.retain(|&script| self.selection.matches(&script_name(&program, script)));
+        if if self.job.is_test() { scripts.is_empty() } else { templates.is_empty() } {
+            return Plan::default();
+        }
+        let (name, tests) =
+            (program[program.main].name.clone(), scripts.iter().map(|&script| script_name(&program, script)).collect());
+        let input = path.canonicalize().unwrap_or_else(|_| path.into()).display().to_string();
+        Plan {
+            tasks: vec![Task { name, tests, work: Work::Daml(Package { program: program.into(), input, templates, scripts }) }],
+            ..Plan::default()
+        }
+    }
+
+    /// The package's own. One that only has scripts stands for the packages that it tests.
+    fn templates(&self, program: &Program) -> Vec<DataId> {
+        let has_own = program.templates().any(|id| program.package_of(id) == program.main);
+        let is_wanted = |&id: &DataId| {
+            let (name, package) = (program.short(id), program.package_of(id));
+            let file = program.locate(program[id].span, None).file;
+            let is_in_scope = match &self.selection.names[..] {
+                [] => {
+                    if has_own {
+                        package == program.main
+                    } else {
+                        !program[package].is_standard()
+                    }
+                }
+                names => names.iter().any(|wanted| wanted == name),
+            };
+            is_in_scope && (self.job.is_test() || self.selection.matches(name)) && !self.selection.excludes(Path::new(&file))
+        };
+        let mut templates: Vec<DataId> = program.templates().filter(is_wanted).collect();
+        templates.sort_by_cached_key(|&id| program.qualified(id));
+        templates
+    }
+}
