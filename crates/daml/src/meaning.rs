@@ -25,6 +25,11 @@ pub fn is_amount(field: &str) -> bool {
     ends_in(field, nouns) && !has_word(field, "max min maximum minimum limit requested required per fee")
 }
 
+/// A path to a number that says how things are to be done.
+pub fn is_setting(path: &str) -> bool {
+    has_word(path, "config configuration settings parameters params limits policy schedule")
+}
+
 /// A number that says how much is to be paid.
 pub fn is_price(field: &str) -> bool {
     is_amount(field) || ends_in(field, "price cost fee rent premium due deposit fare total salary")

@@ -7,7 +7,7 @@ mod types;
 mod update;
 mod wire;
 
-use crate::lf::{Package, PackageId, Program, Source, Version};
+use crate::lf::{Package, PackageId, Program, Source, Span, Version};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
@@ -83,7 +83,25 @@ impl Program {
         }
         let main = ids[&payloads[0].hash];
         self.attach_sources(&mut archive, main)?;
+        self.locate_choices();
         Ok(main)
+    }
+
+    /// Newer compilers give a choice no place of its own.
+    fn locate_choices(&mut self) {
+        for id in self.data_ids() {
+            let (module, first) = (self[id].module, self[id].span.map_or(0, |span| self[span].start.0));
+            for index in 0..self[id].choices.len() {
+                let (Some(source), name) = (&self[module].source, &self[self[id].choices[index].name]) else { break };
+                let found = source.text.lines().zip(0..).skip(first as usize).find_map(|(line, number)| {
+                    let (before, after) = line.split_once("choice ").filter(|(before, _)| !before.contains("--"))?;
+                    let column = (before.chars().count() + "choice ".len()) as u32;
+                    let span = Span { module, start: (number, column), end: (number, column + name.chars().count() as u32) };
+                    (after.split([' ', ':']).next() == Some(name)).then_some(span)
+                });
+                self[id].choices[index].span = found.map(|span| self.add_span(span)).or(self[id].choices[index].span);
+            }
+        }
     }
 
     fn attach_sources(&mut self, archive: &mut Archive, package: PackageId) -> std::result::Result<(), String> {

@@ -82,7 +82,7 @@ impl<'p> Machine<'p> {
 
     #[cold]
     fn define(&mut self, id: ValueId) -> Result<Value> {
-        let (program, definition) = (self.program, &self.program[id]);
+        let (program, definition, span) = (self.program, &self.program[id], self.span);
         let module = &program[definition.module];
         let is_cast = program[module.name].starts_with("Daml.Script") && CASTS.contains(&&program[definition.name]);
         let value = match &definition.body {
@@ -90,6 +90,7 @@ impl<'p> Machine<'p> {
             Some(body) => self.evaluate(body)?,
             None => return Failure::ill_typed(&format!("`{}`, which nothing defines", &program[definition.name])),
         };
+        self.span = span;
         Ok(self.globals[id.0 as usize].insert(value).clone())
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Rule, Suspicion};
 use crate::eval::{Failure, Machine};
-use crate::ledger::Rejected;
+use crate::ledger::{Node, Rejected};
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
 
@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         severity: Severity::Medium,
         title: "A choice can crash",
         witness: "A choice on a valid contract fails in a partial function, a division by zero or a pattern that doesn't match.",
-        not_a_finding: "`assert`, `abort`, `error` and `ensure`. Overflow from absurd amounts.",
+        not_a_finding: "`assert`, `abort`, `error` and `ensure`. Overflow from absurd amounts. A crash in another package's choice is low.",
         help: "handle the missing case, or rule it out with `ensure` or an `assertMsg` that says why",
         vulnerable: include_str!("examples/runtime-error.daml"),
         fixed: include_str!("examples/runtime-error.fixed.daml"),
@@ -44,11 +44,14 @@ pub fn suspect(machine: &mut Machine, rejected: &Rejected) -> Option<Suspicion> 
     let is_said = |sign: &str| text.contains(sign) && (sign != MISTAKES[0].0 || text.split(' ').count() == 3);
     let cause = if is_division { "a division by zero" } else { MISTAKES.iter().find(|(sign, _)| is_said(sign))?.1 };
     let key = format!("{cause} at {}", machine.program.locate(rejected.span, None));
-    Some(Suspicion::new(
+    let suspicion = Suspicion::new(
         key,
         Term::TRUE,
         (rejected.span, "it fails here"),
         format!("can crash on {cause}"),
         format!("it fails with {explained}"),
-    ))
+    );
+    let unfinished = rejected.attempt.nodes().filter_map(Node::exercise).filter(|exercise| exercise.result.is_none());
+    let packages: Vec<_> = unfinished.map(|exercise| machine.program.package_of(exercise.contract.template)).collect();
+    Some(if packages.first() == packages.last() { suspicion } else { suspicion.lessened_to(Severity::Low) })
 }

@@ -47,8 +47,8 @@ fn surplus(scene: &Scene, asset: &Piece) -> Option<[Suspicion; 2]> {
         .chain(&scene.inputs)
         .filter(|piece| piece.is_archived && scene.amount(piece).is_some())
         .collect();
-    // Another asset may have been given in exchange, at any rate.
-    spent.iter().all(|piece| is_alike(piece) || scene.holding(piece).is_none()).then_some(())?;
+    // It may have been exchanged for another asset, at any rate.
+    spent.iter().copied().chain(&scene.outputs).all(|piece| is_alike(&piece) || scene.holding(piece).is_none()).then_some(())?;
     let is_no_exchange = terms.all(spent.iter().copied().filter(is_alike).map(|piece| is_same_asset(scene, asset, piece)));
     let amount = |piece: &Piece, counts: Term| {
         let (_, amount) = scene.number(&scene.amount(piece)?.value).filter(|(own, _)| *own == sort)?;

@@ -5,7 +5,7 @@
 
 use crate::ledger::{Contract, Node, Transaction};
 use crate::lf::{Program, SpanId};
-use crate::meaning::{is_amount, is_holder, is_issuer, is_paperwork};
+use crate::meaning::{is_amount, is_holder, is_issuer, is_paperwork, is_setting};
 use crate::policy::Policy;
 use crate::symbolic::{Leaf, Path, Sort};
 use crate::value::{ContractId, Value, show};
@@ -35,7 +35,7 @@ pub struct Scene<'s> {
     /// The contract that the command creates, or exercises a choice on.
     pub own: Piece,
     pub argument: Vec<Leaf>,
-    /// The other earlier contracts that it uses.
+    /// The other earlier contracts that it uses outside a rollback.
     pub inputs: Vec<Piece>,
     pub outputs: Vec<Piece>,
     path: RefCell<&'s mut Path>,
@@ -68,7 +68,11 @@ impl<'s> Scene<'s> {
             }
         };
         let own = piece(root.contract()?, root.span);
-        let inputs = transaction.inputs().into_iter().skip(1).map(|(contract, node)| piece(contract, node.span)).collect();
+        let counts = |(contract, _): &(&Rc<Contract>, &Node)| {
+            transaction.effective().filter_map(Node::contract).any(|used| used.id == contract.id)
+        };
+        let inputs =
+            transaction.inputs().into_iter().skip(1).filter(counts).map(|(contract, node)| piece(contract, node.span)).collect();
         let span_of =
             |id: ContractId| transaction.nodes().find(|node| node.contract().is_some_and(|contract| contract.id == id))?.span;
         let outputs = transaction.outputs().into_iter().map(|contract| piece(contract, span_of(contract.id))).collect();
@@ -156,7 +160,7 @@ impl<'s> Scene<'s> {
             matches!(leaf.value, Value::Int(_) | Value::Numeric(_))
                 || matches!(sort(&leaf.value), Some(Sort::Int | Sort::Numeric(_)))
         };
-        piece.leaves.iter().find(|leaf| !leaf.is_listed && is_number(leaf) && is_amount(leaf.label()))
+        piece.leaves.iter().find(|leaf| !leaf.is_listed && is_number(leaf) && is_amount(leaf.label()) && !is_setting(&leaf.path))
     }
 
     /// The same, if the contract is the thing itself and no mere paper about it.

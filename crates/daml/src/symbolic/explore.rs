@@ -1,5 +1,6 @@
 //! Chooses which path to run next, and solves for inputs that take it.
 
+use super::inputs::NAMES;
 use super::path::Branch;
 use super::{Decision, Path};
 use crate::eval::{Failure, Machine};
@@ -15,6 +16,7 @@ const SOLVER_STEPS: u64 = 400_000;
 const WORK_PER_DECISION: u64 = 200;
 /// Taking a failed run's last branch the other way is this many times likelier to get further than any other.
 const REPAIR_BIAS: u32 = 8;
+const MOST_RENAMINGS: usize = 24;
 
 /// The values that differ from the preferred ones.
 pub type Assignment = FxHashMap<Term, U256>;
@@ -40,6 +42,8 @@ pub fn model_of(assignment: &Assignment) -> Model {
 struct Run {
     decisions: Vec<Decision>,
     assignment: Assignment,
+    /// How many branches were forced on the way to it that no failure called for. Each leaves odd values behind.
+    detours: u32,
 }
 
 /// A branch that a run didn't take.
@@ -59,6 +63,7 @@ pub struct Explorer<'s> {
     runs_left: usize,
     starts: Vec<Assignment>,
     current: Assignment,
+    detours: u32,
     /// The tree of paths: from a node and a condition to the next node.
     edges: FxHashMap<(usize, Term), usize>,
     /// For each node, whether a run has come there or none can.
@@ -74,7 +79,7 @@ pub struct Explorer<'s> {
 impl<'s> Explorer<'s> {
     /// The `starts` are run first, the last one first.
     pub fn new(terms: &'s Terms, solver: &'s Solver<'s>, starts: Vec<Assignment>, most_runs: usize, effort: u32) -> Self {
-        let (current, edges, alternatives, queue, attempts, variables, shortfalls, runs) = Default::default();
+        let (current, detours, edges, alternatives, queue, attempts, variables, shortfalls, runs) = Default::default();
         let (effort, runs_left, is_settled) = (effort.into(), most_runs * effort as usize, vec![true]);
         Self {
             solver,
@@ -83,6 +88,7 @@ impl<'s> Explorer<'s> {
             runs_left,
             starts,
             current,
+            detours,
             edges,
             is_settled,
             alternatives,
@@ -114,7 +120,8 @@ impl<'s> Explorer<'s> {
             _ => None,
         });
         self.solver.budget.spend(WORK_PER_DECISION * (1 + path.decisions.len() as u64));
-        let (run, mut node) = (Rc::new(Run { decisions: path.decisions.clone(), assignment: self.current.clone() }), 0);
+        let (run, mut node) =
+            (Rc::new(Run { decisions: path.decisions.clone(), assignment: self.current.clone(), detours: self.detours }), 0);
         for (index, decision) in run.decisions.iter().enumerate() {
             let other = (node, self.terms.not(decision.holds));
             match decision.branch {
@@ -145,7 +152,8 @@ impl<'s> Explorer<'s> {
     fn cost(&self, alternative: &Alternative) -> u32 {
         let decision = &alternative.run.decisions[alternative.index];
         let attempts = self.attempts.get(&site(decision, !decision.is_true)).copied().unwrap_or(0);
-        if alternative.is_repair { attempts } else { REPAIR_BIAS * (attempts + 1 + u32::from(decision.is_validity)) }
+        let own = if alternative.is_repair { attempts } else { REPAIR_BIAS * (attempts + 1 + u32::from(decision.is_validity)) };
+        own + REPAIR_BIAS / 2 * alternative.run.detours
     }
 
     fn next_assignment(&mut self) -> Option<Assignment> {
@@ -163,8 +171,9 @@ impl<'s> Explorer<'s> {
                 self.shortfalls.insert(shortfall);
                 return None;
             }
-            let Alternative { run, index, node, .. } = alternative;
+            let Alternative { run, index, node, is_repair } = alternative;
             let decision = &run.decisions[index];
+            self.detours = run.detours + u32::from(!is_repair && !decision.is_form);
             *self.attempts.entry(site(decision, !decision.is_true)).or_default() += 1;
             match self.meet(&run.decisions[..index], self.terms.not(decision.holds), &run.assignment) {
                 Ok(Some(assignment)) => return Some(assignment),
@@ -218,8 +227,8 @@ impl<'s> Explorer<'s> {
         }
         let (conditions, variables) = self.slice(decisions, goal);
         let old = |variable: Term| start.get(&variable).copied().unwrap_or_else(|| self.terms.preferred(variable));
-        let guessed =
-            self.solver.guess_from(&conditions, model_of(&variables.iter().map(|&variable| (variable, old(variable))).collect()));
+        let before: Assignment = variables.iter().map(|&variable| (variable, old(variable))).collect();
+        let guessed = self.renamed(&conditions, &before).or_else(|| self.solver.guess_from(&conditions, model_of(&before)));
         let mut model = match guessed
             .map_or_else(|| self.solver.solve(&conditions, Effort::Steps(SOLVER_STEPS * self.effort)), Answer::Sat)
         {
@@ -233,6 +242,34 @@ impl<'s> Explorer<'s> {
             assignment.insert(variable, self.settle(&mut model, &conditions, variable, [old(variable)]));
         }
         Ok(Some(assignment))
+    }
+
+    /// Meets the goal, which comes first, by giving one name another value: the name that was met last, with as few others as
+    /// can be. A solver would as soon make one party of the bank and its customer, and hide all that one can do to the other.
+    fn renamed(&mut self, conditions: &[Term], before: &Assignment) -> Option<Model> {
+        let is_name = |variable: &Term| self.terms.range(*variable).high == U256::from(NAMES);
+        let mut names: Vec<Term> = self.variables.get(&conditions[0])?.iter().copied().filter(is_name).collect();
+        names.sort_unstable_by_key(|&name| Reverse(name));
+        let alike =
+            |name: Term| before.keys().copied().filter(|other| is_name(other) && before[other] == before[&name]).collect();
+        let mut groups: Vec<Vec<Term>> =
+            names.iter().map(|&name| vec![name]).chain(names.iter().map(|&name| alike(name))).collect();
+        groups.sort_by_key(Vec::len);
+        let mut model = model_of(before);
+        let is_met = |model: &Model| conditions.iter().all(|&condition| model.holds(self.terms, condition));
+        for group in groups.iter().take(if is_met(&model) { 0 } else { MOST_RENAMINGS }) {
+            let unused = U256::from(NAMES) - U256::from(self.runs);
+            let own = [self.terms.preferred(group[0]), unused];
+            for value in own.into_iter().chain(names.iter().map(|name| before[name])).filter(|value| *value != before[&group[0]])
+            {
+                group.iter().for_each(|&name| model.set(name, value));
+                if is_met(&model) {
+                    return Some(model);
+                }
+            }
+            group.iter().for_each(|&name| model.set(name, before[&name]));
+        }
+        None
     }
 
     /// Gives the variable the first of the values that keeps the conditions true, if any does.

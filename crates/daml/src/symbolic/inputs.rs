@@ -16,7 +16,7 @@ const DEEPEST: usize = 8;
 /// Past this, a type is taken to have no finite value.
 const BOTTOMLESS: usize = 48;
 /// How many parties or texts there are to choose from.
-const NAMES: i128 = 1 << 30;
+pub const NAMES: i128 = 1 << 30;
 /// A search keeps to these, so that few sums and products can overflow.
 const LARGEST_INT: i128 = 10i128.pow(15);
 const WHOLE_DIGITS: u32 = 9;
@@ -146,7 +146,11 @@ impl Inputs {
 
     pub fn name_of(&self, sort: Sort, number: usize) -> Rc<str> {
         let known = self.names[usize::from(sort == Sort::Text)].by_number.get(number).cloned();
-        known.unwrap_or_else(|| format!("{}-{number}", if sort == Sort::Text { "text" } else { "party" }).into())
+        // Names that a search makes up count down from the last.
+        let (kind, last) = (if sort == Sort::Text { "text" } else { "party" }, NAMES as usize);
+        known.unwrap_or_else(|| {
+            if number > last / 2 { format!("other-{kind}-{}", last - number) } else { format!("{kind}-{number}") }.into()
+        })
     }
 
     fn variable(&self, range: &RangeInclusive<i128>, preferred: i128) -> Term {

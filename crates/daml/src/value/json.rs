@@ -12,7 +12,7 @@ pub fn to_json(program: &Program, value: &Value) -> Json {
         Value::Bool(truth) => json!(truth),
         Value::Int(number) => json!(number),
         Value::Numeric(number) => json!({"numeric": number.padded()}),
-        Value::Big(number) => json!({"big": number.to_string()}),
+        Value::Big(number) => json!({"bignumeric": number.to_string()}),
         Value::Text(text) => json!(**text),
         Value::Party(name) => json!({"party": **name}),
         Value::Contract(id) => json!({"id": format!("#{}", id.0)}),
