@@ -17,6 +17,7 @@ mod symbolic;
 mod test;
 pub mod value;
 
+pub use meaning::is_price;
 pub use model::DataModel;
 pub use policy::Policy;
 pub use prove::{prove, recheck};

@@ -4,22 +4,36 @@ use crate::plan::{Plan, Planner};
 use crate::task::{Package, Task, Work};
 use crate::{Error, Request};
 use indenture_daml::Policy;
-use indenture_daml::dar::{MOST_BYTES, read_dar};
+use indenture_daml::dar::{read_dar, read_file};
 use indenture_daml::lf::{DataId, Program};
 use indenture_daml::script::{script_name, scripts};
-use indenture_report::SubjectResult;
+use indenture_daml_source::{Compiled, Failure, compile, is_project, is_source};
+use indenture_report::{Reason, ReasonKind, SubjectResult};
 use std::path::Path;
 use std::sync::PoisonError;
 
-pub(crate) fn recognises(path: &Path) -> bool {
+fn is_dar(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dar"))
 }
 
-pub(crate) fn load(path: &Path) -> Result<Program, String> {
-    if path.metadata().map_err(|error| error.to_string())?.len() > MOST_BYTES {
-        return Err(format!("this DAR is over {} MB, which is the limit", MOST_BYTES >> 20));
+pub(crate) fn recognises(path: &Path) -> bool {
+    if path.is_dir() { is_project(path) } else { is_dar(path) || is_source(path) }
+}
+
+pub(crate) fn load(path: &Path) -> Result<Compiled, Failure> {
+    if is_dar(path) { Ok(Compiled { program: read_dar(&read_file(path)?)?, findings: Vec::new() }) } else { compile(path) }
+}
+
+/// Source that we can't follow may be right, so it is no error, and nothing is said of it.
+fn load_failure(path: &Path, failure: Failure) -> SubjectResult {
+    let input = path.display().to_string();
+    let reasons: Vec<Reason> =
+        failure.unsupported.into_iter().map(|message| Reason { kind: ReasonKind::Unsupported, message }).collect();
+    if reasons.is_empty() {
+        SubjectResult::failed(&input, "", failure.message)
+    } else {
+        SubjectResult { input, reasons, ..SubjectResult::default() }
     }
-    read_dar(&std::fs::read(path).map_err(|error| error.to_string())?)
 }
 
 pub(crate) fn read_policy(request: &Request) -> Result<Policy, Error> {
@@ -30,11 +44,9 @@ pub(crate) fn read_policy(request: &Request) -> Result<Policy, Error> {
 
 impl Planner {
     pub fn of_package(&self, path: &Path) -> Plan {
-        let program = match load(path) {
-            Ok(program) => program,
-            Err(error) => {
-                return Plan { failures: vec![SubjectResult::failed(&path.display().to_string(), "", error)], ..Plan::default() };
-            }
+        let Compiled { program, findings } = match load(path) {
+            Ok(compiled) => compiled,
+            Err(failure) => return Plan { failures: vec![load_failure(path, failure)], ..Plan::default() },
         };
         let templates = self.templates(&program);
         self.met.lock().unwrap_or_else(PoisonError::into_inner).extend(templates.iter().map(|&id| program.short(id).to_owned()));
@@ -47,7 +59,11 @@ impl Planner {
             (program[program.main].name.clone(), scripts.iter().map(|&script| script_name(&program, script)).collect());
         let input = path.canonicalize().unwrap_or_else(|_| path.into()).display().to_string();
         Plan {
-            tasks: vec![Task { name, tests, work: Work::Daml(Package { program: program.into(), input, templates, scripts }) }],
+            tasks: vec![Task {
+                name,
+                tests,
+                work: Work::Daml(Package { program: program.into(), input, templates, scripts, findings }),
+            }],
             ..Plan::default()
         }
     }

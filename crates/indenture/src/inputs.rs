@@ -54,8 +54,13 @@ impl Inputs {
         while let Some(entry) = entries.next() {
             match entry {
                 Err(error) => self.fail(error.path().unwrap_or(folder), &error),
-                Ok(entry) if entry.path().is_dir() && is_project(entry.path()) => {
-                    self.add(entry.path());
+                Ok(entry) if entry.path().is_dir() && (is_project(entry.path()) || crate::daml::recognises(entry.path())) => {
+                    match indenture_daml_source::packages_in(entry.path()) {
+                        Ok(packages) => {
+                            packages.iter().filter(|package| !selection.excludes(package)).for_each(|package| self.add(package))
+                        }
+                        Err(error) => self.fail(entry.path(), error),
+                    }
                     // A link to a folder isn't entered, so there is nothing to skip.
                     if entry.depth() == 0 || entry.file_type().is_dir() {
                         entries.skip_current_dir();

@@ -3,6 +3,7 @@
 use crate::task::{Package, Task, Work};
 use indenture_daml::Policy;
 use indenture_evm::{Brief, Settings, SpecFile, Subject};
+use indenture_report::Finding;
 use indenture_report::SubjectResult;
 use indenture_solver::Workers;
 
@@ -37,7 +38,17 @@ impl Job {
             Work::Daml(package) => {
                 let (program, settings) = (&package.program, self.daml_settings(package, settings, policy));
                 return Ok(match self {
-                    Self::Scan => indenture_daml::scan(program, &settings, workers()?),
+                    Self::Scan => {
+                        let mut result = indenture_daml::scan(program, &settings, workers()?);
+                        let files: Vec<String> =
+                            settings.templates.iter().map(|&id| program.locate(program[id].span, None).file).collect();
+                        let is_wanted = |finding: &&Finding| {
+                            files.contains(&finding.location.file)
+                                && (settings.rules.is_empty() || settings.rules.contains(&finding.rule))
+                        };
+                        result.findings.extend(package.findings.iter().filter(is_wanted).cloned());
+                        result
+                    }
                     Self::Prove(brief) => indenture_daml::prove(program, &brief.specs, &settings, workers()?),
                     Self::Test(_) => indenture_daml::run_tests(program, &package.scripts, &settings),
                 });

@@ -65,7 +65,9 @@ fn verdict(file: &Path, saved: Value, deadline: Option<Instant>, offline: bool) 
 fn on_daml(file: &Path, saved: &Value, deadline: Option<Instant>, offline: bool) -> Result<Rerun, Error> {
     let saved = Saved::read(saved).map_err(Error::in_file(file))?;
     let rerun = move || {
-        let program = crate::daml::load(Path::new(&saved.input)).map_err(|error| format!("{}: {error}", saved.input))?;
+        let program = crate::daml::load(Path::new(&saved.input))
+            .map_err(|failure| format!("{}: {}", saved.input, failure.message))?
+            .program;
         if let Claim::Finding { .. } = saved.claim {
             let (rule, witness, trace) = indenture_daml::replay_finding(&program, &saved, deadline)?;
             return Ok(Rerun::Attack(Replay { rule, witness, trace }));

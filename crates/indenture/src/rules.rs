@@ -5,14 +5,14 @@ use indenture_report::{Report, RulePage};
 
 /// Platforms may share an id, and each has its own page for it.
 pub fn rules() -> Vec<&'static RulePage> {
-    [indenture_evm::rule_pages(), indenture_daml::rule_pages()].concat()
+    [indenture_evm::rule_pages(), daml_pages()].concat()
 }
 
 /// One page for each id, that of the platform which the report is about.
 pub fn rules_of(report: &Report) -> Vec<&'static RulePage> {
     let is_daml = |result: &indenture_report::SubjectResult| result.template_coverage.is_some();
     let mut pages = if report.results.iter().all(is_daml) { Vec::new() } else { indenture_evm::rule_pages() };
-    let others = indenture_daml::rule_pages().into_iter().filter(|page| pages.iter().all(|known| known.id != page.id));
+    let others = daml_pages().into_iter().filter(|page| pages.iter().all(|known| known.id != page.id));
     pages.extend(others.filter(|_| report.results.iter().any(is_daml)).collect::<Vec<_>>());
     pages
 }
@@ -29,4 +29,8 @@ pub fn pages(id: &str) -> Result<Vec<&'static RulePage>, Error> {
 
 pub fn rule(id: &str) -> Result<&'static RulePage, Error> {
     pages(id).map(|pages| pages[0])
+}
+
+fn daml_pages() -> Vec<&'static RulePage> {
+    [indenture_daml::rule_pages(), indenture_daml_source::rule_pages()].concat()
 }

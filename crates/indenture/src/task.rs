@@ -26,6 +26,8 @@ pub(crate) struct Package {
     pub input: String,
     pub templates: Vec<DataId>,
     pub scripts: Vec<ValueId>,
+    /// What reading its source has shown.
+    pub findings: Vec<indenture_report::Finding>,
 }
 
 impl Task {

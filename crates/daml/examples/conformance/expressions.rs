@@ -225,7 +225,7 @@ impl Generator {
                 self.bytes(hex::encode(&bytes[..=count]))
             }
             ("Key", _) => self.bytes(KEY_PREFIX.to_owned() + &hex::encode(self.key.verifying_key().to_encoded_point(false))),
-            ("Message", _) => self.bytes(hex::encode(SIGNED)),
+            ("Message", _) => self.bytes(if truth { hex::encode(SIGNED) } else { hex::encode(Sha256::digest(SIGNED)) }),
             ("Signature", _) => {
                 let signature: Signature = if truth { self.key.sign(SIGNED) } else { self.key.sign(&Sha256::digest(SIGNED)) };
                 self.bytes(hex::encode(signature.to_der()))

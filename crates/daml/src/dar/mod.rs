@@ -20,10 +20,17 @@ type Result<T> = std::result::Result<T, Cow<'static, str>>;
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// Of the file, and of all that is unpacked from it.
-pub const MOST_BYTES: u64 = 256 << 20;
+const MOST_BYTES: u64 = 256 << 20;
 const MOST_ENTRIES: usize = 20_000;
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
 const READABLE: &str = "Indenture reads 1.14 to 1.17 and 2.1 to 2.3";
+
+pub fn read_file(path: &std::path::Path) -> std::result::Result<Vec<u8>, String> {
+    if path.metadata().map_err(|error| error.to_string())?.len() > MOST_BYTES {
+        return Err(format!("this DAR is over {} MB, which is the limit", MOST_BYTES >> 20));
+    }
+    std::fs::read(path).map_err(|error| error.to_string())
+}
 
 /// The error names the cause, and the entry that has it.
 pub fn read_dar(bytes: &[u8]) -> std::result::Result<Program, String> {

@@ -87,12 +87,15 @@ impl Machine<'_> {
     }
 
     fn agree(&mut self, test: &Value, mut first: Value, mut second: Value) -> Result<bool> {
+        // The official engine gives the test the first pair the wrong way round.
+        let mut is_first = true;
         loop {
             let (a, b) = match (self.force(&first)?, self.force(&second)?) {
                 (Value::Cons(a), Value::Cons(b)) => (a, b),
                 ends => return Ok(matches!(ends, (Value::Nil, Value::Nil))),
             };
-            let answer = self.apply(test, &[b.head.clone(), a.head.clone()])?;
+            let pair = if std::mem::take(&mut is_first) { [&b, &a] } else { [&a, &b] };
+            let answer = self.apply(test, &pair.map(|cell| cell.head.clone()))?;
             if !self.truth(&answer)? {
                 return Ok(false);
             }

@@ -66,6 +66,16 @@ fn unsupported(what: &'static str) -> Code {
     Code::Operate(Operation::Unsupported(what).into(), 0, [].into())
 }
 
+fn can_fail(expr: &Expr) -> bool {
+    match expr {
+        Expr::At(_, inner) => can_fail(inner),
+        Expr::Operate(operation, operands) if matches!(**operation, Operation::Project(..) | Operation::Member(_)) => {
+            operands.iter().any(can_fail)
+        }
+        other => matches!(other, Expr::Apply(..) | Expr::Let(..) | Expr::Case(..) | Expr::Operate(..)),
+    }
+}
+
 /// Gives a function of no arguments.
 pub fn translate(program: &Program, lambdas: &mut Vec<Rc<Lambda>>, expr: &Expr) -> Option<u32> {
     let (lambda, free) = Translator { program, lambdas, scope: Scope::default() }.lambda(Vec::new(), expr);
@@ -118,10 +128,6 @@ impl Translator<'_> {
         self.scope.locals.len() as Slot - 1
     }
 
-    fn all(&mut self, exprs: &[Expr]) -> Box<[Code]> {
-        exprs.iter().map(|expr| self.code(expr, false)).collect()
-    }
-
     /// `is_last` says that the function has nothing left to do after it.
     fn code(&mut self, expr: &Expr, is_last: bool) -> Code {
         let bound = self.scope.locals.len();
@@ -164,18 +170,35 @@ impl Translator<'_> {
         {
             function = inner;
         }
-        let (function, arguments) = match function {
-            Expr::Builtin(builtin) if (1..=arguments.len()).contains(&builtin.arity()) => {
-                let (own, rest) = arguments.split_at(builtin.arity());
-                (Code::Builtin(*builtin, self.all(own)), rest)
+        match function {
+            &Expr::Builtin(builtin) if builtin.arity() == arguments.len() => {
+                self.in_order(arguments.iter().collect(), usize::MAX, |codes| Code::Builtin(builtin, codes.into()))
             }
-            _ => (self.code(function, false), arguments),
-        };
-        if arguments.is_empty() {
-            function
-        } else {
-            Code::Apply { function: function.into(), arguments: self.all(arguments), is_last }
+            _ => self.in_order([function].into_iter().chain(arguments).collect(), 2, |mut codes| Code::Apply {
+                function: codes.remove(0).into(),
+                arguments: codes.into(),
+                is_last,
+            }),
         }
+    }
+
+    /// The machine goes from left to right, and has the first `early` operands before anything is called.
+    fn in_order(&mut self, operands: Vec<&Expr>, early: usize, finish: impl FnOnce(Vec<Code>) -> Code) -> Code {
+        if !self.program[self.program.main].language.evaluates_leftwards() {
+            return finish(operands.into_iter().map(|operand| self.code(operand, false)).collect());
+        }
+        let last_to_run = operands.iter().position(|operand| can_fail(operand)).filter(|&index| index < early);
+        let (mut bindings, mut codes) = (Vec::new(), Vec::new());
+        for (index, operand) in operands.into_iter().enumerate().rev() {
+            let mut code = self.code(operand, false);
+            if can_fail(operand) && Some(index) != last_to_run {
+                let slot = self.bind(Name::IGNORED);
+                bindings.push((slot, std::mem::replace(&mut code, Code::Local(slot))));
+            }
+            codes.push(code);
+        }
+        codes.reverse();
+        if bindings.is_empty() { finish(codes) } else { Code::Let(bindings.into(), finish(codes).into()) }
     }
 
     fn arm(&mut self, pattern: Pattern, body: &Expr, is_last: bool) -> (Test, Code) {
@@ -209,7 +232,9 @@ impl Translator<'_> {
             (_, _, None) => unsupported("a field or a constructor that its type lacks"),
             (Operation::Project(..), [record], Some(position)) => Code::Project(self.code(record, false).into(), position),
             (Operation::Member(name), [of], _) => Code::Member(self.code(of, false).into(), *name),
-            (_, _, Some(position)) => Code::Operate(operation.clone().into(), position, self.all(operands)),
+            (_, _, Some(position)) => self.in_order(operands.iter().collect(), usize::MAX, |codes| {
+                Code::Operate(operation.clone().into(), position, codes.into())
+            }),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Hexadecimal and secp256k1, as the builtins take them.
 
 use super::{Failure, Result};
-use k256::ecdsa::signature::Verifier;
+use k256::ecdsa::signature::hazmat::PrehashVerifier;
 use k256::ecdsa::{Signature, VerifyingKey};
 use k256::pkcs8::{DecodePublicKey, SubjectPublicKeyInfoRef};
 
@@ -18,10 +18,11 @@ pub fn is_valid_key(key: &str) -> Result<bool> {
     Ok(VerifyingKey::from_public_key_der(&bytes).is_ok())
 }
 
-/// The signature is of the message's SHA-256 hash. Either sign of its second half counts.
+/// The message is a hash already. Either sign of its second half counts.
 pub fn verify(signature: &str, message: &str, key: &str) -> Result<bool> {
     let (signature_bytes, message, key_bytes) = (bytes_of(signature)?, bytes_of(message)?, bytes_of(key)?);
     let key = VerifyingKey::from_public_key_der(&key_bytes).map_err(|_| Failure::Malformed("public key", key.into()))?;
     let signature = Signature::from_der(&signature_bytes).map_err(|_| Failure::Malformed("signature", signature.into()))?;
-    Ok(key.verify(&message, &signature.normalize_s().unwrap_or(signature)).is_ok())
+    let digest = [vec![0; 32usize.saturating_sub(message.len())], message].concat();
+    Ok(key.verify_prehash(&digest, &signature.normalize_s().unwrap_or(signature)).is_ok())
 }

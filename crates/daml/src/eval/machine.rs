@@ -217,8 +217,10 @@ impl<'p> Machine<'p> {
                     });
                 }
                 Code::Let(bindings, body) => {
+                    let span = self.span;
                     for (slot, bound) in bindings {
                         self.stack[base.wrapping_add_signed(*slot)] = self.operand(bound, base)?;
+                        self.span = span;
                     }
                     body
                 }

@@ -23,6 +23,21 @@ fn joined(parts: &[&str]) -> Result<Value> {
     }
 }
 
+/// As Java does it, where an encoded surrogate is one mistake and not three.
+fn decoded(bytes: Vec<u8>) -> String {
+    let (mut mended, mut rest) = (Vec::new(), &bytes[..]);
+    while let Some(&first) = rest.first() {
+        let (byte, length) = match rest {
+            [0xed, 0xa0..=0xbf, 0x80..=0xbf, ..] => (0xff, 3),
+            [0xed, 0xa0..=0xbf, ..] => (0xff, 2),
+            _ => (first, 1),
+        };
+        mended.push(byte);
+        rest = &rest[length..];
+    }
+    String::from_utf8_lossy(&mended).into_owned()
+}
+
 pub fn apply(program: &Program, builtin: Builtin, operands: &[Value]) -> Result<Value> {
     use Value::Text;
     let hexadecimal = |bytes: &[u8]| Value::text(&hex::encode(bytes));
@@ -53,7 +68,7 @@ pub fn apply(program: &Program, builtin: Builtin, operands: &[Value]) -> Result<
         (Builtin::Sha256Hex, [Text(text)]) => hexadecimal(&Sha256::digest(bytes_of(text)?)),
         (Builtin::Keccak256, [Text(text)]) => hexadecimal(&keccak256(bytes_of(text)?)[..]),
         (Builtin::TextToHex, [Text(text)]) => hexadecimal(text.as_bytes()),
-        (Builtin::HexToText, [Text(text)]) => Value::text(&String::from_utf8_lossy(&bytes_of(text)?)),
+        (Builtin::HexToText, [Text(text)]) => Value::text(&decoded(bytes_of(text)?)),
         (Builtin::VerifyMessage, [Text(signature), Text(message), Text(key)]) => {
             let digest = Sha256::digest(bytes_of(message)?);
             Value::Bool(verify(signature, &hex::encode(digest), key)?)

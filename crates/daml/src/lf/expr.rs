@@ -14,7 +14,7 @@ pub enum Expr {
     /// Each binding sees those before it.
     Let(Vec<(Name, Expr)>, Box<Expr>),
     Case(Box<Expr>, Vec<(Pattern, Expr)>),
-    /// The operands are evaluated first, from left to right.
+    /// The operands are evaluated first.
     Operate(Box<Operation>, Vec<Expr>),
 }
 

@@ -56,6 +56,11 @@ impl Version {
         self >= Version(1, 17)
     }
 
+    /// The engines for Daml-LF 2 take operands from right to left, though the specification says otherwise.
+    pub fn evaluates_leftwards(self) -> bool {
+        self.0 == 2
+    }
+
     pub fn has_unique_keys(self) -> bool {
         self < Version(2, 3)
     }
@@ -196,6 +201,10 @@ impl Program {
 
     pub fn package_ids(&self) -> impl Iterator<Item = PackageId> + use<> {
         (0..self.packages.len() as u32).map(PackageId)
+    }
+
+    pub fn module_ids(&self) -> impl Iterator<Item = ModuleId> + use<> {
+        (0..self.modules.len() as u32).map(ModuleId)
     }
 
     pub fn data_ids(&self) -> impl Iterator<Item = DataId> + use<> {

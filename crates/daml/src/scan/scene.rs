@@ -115,10 +115,14 @@ impl<'s> Scene<'s> {
         self.terms.any(piece.contract.signatories.iter().map(|party| self.outside(party, self.submitters())))
     }
 
-    /// Whether the choice spends or makes a contract that another signatory of its own has signed.
+    /// Whether the choice spends or makes a contract that another signatory of its own has signed. A gift harms nobody.
     pub fn has_victim(&self) -> Term {
-        let changed = || [&self.own].into_iter().chain(&self.inputs).filter(|piece| piece.is_archived).chain(&self.outputs);
-        let is_bound = |party: &Value| self.among(party, changed().flat_map(|piece| &piece.contract.signatories));
+        let spent = [&self.own].into_iter().chain(&self.inputs).filter(|piece| piece.is_archived);
+        let mut bound: Vec<&Value> = spent.flat_map(|piece| &piece.contract.signatories).collect();
+        for new in &self.outputs {
+            bound.extend(self.holding(new).map_or_else(|| new.contract.signatories.iter().collect(), |_| self.issuers(new)));
+        }
+        let is_bound = |party: &Value| self.among(party, bound.iter().copied());
         self.terms.any(
             self.own
                 .contract

@@ -36,8 +36,8 @@ impl<'p> Runner<'_, 'p> {
 
     /// A type of the script library, in whichever module this SDK has it.
     pub fn library_type(&self, name: &str) -> Option<DataId> {
-        let modules = (0..self.program.modules.len() as u32).map(crate::lf::ModuleId);
-        modules
+        self.program
+            .module_ids()
             .filter(|&module| self.program[module].package == self.library)
             .find_map(|module| self.program.find_in(module, name))
     }

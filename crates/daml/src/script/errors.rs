@@ -8,7 +8,10 @@ use crate::value::{Map, Value};
 impl Runner<'_, '_> {
     /// Where the SDK has failure statuses, an exception that nothing catches becomes one.
     pub fn status_of(&mut self, failure: &Failure) -> Option<Status> {
-        self.machine.standard("DA.Internal.Fail.Types:FailureStatus").ok()?;
+        self.machine
+            .standard("DA.Internal.Fail.Types:FailureStatus")
+            .ok()
+            .filter(|_| self.program[self.program.main].language.0 == 2)?;
         match failure {
             Failure::Status(status) => Some(status.clone()),
             Failure::Exception(exception) => Some(Status {

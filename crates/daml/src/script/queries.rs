@@ -99,6 +99,9 @@ impl Runner<'_, '_> {
             }
             "QueryContractKey" | "QueryByKey" | "QueryNByKey" => {
                 let key = self.content(self.field(question, "key").or_else(|_| self.field(question, "contractKey"))?)?.1;
+                if key.ids().next().is_some() {
+                    return Err(crate::eval::Refusal::KeyHoldsId.into());
+                }
                 let holders =
                     self.machine.holders(data, key)?.into_iter().flatten().filter_map(|id| self.shown_by_id(id, question));
                 let mut found = self.with_ids(&holders.collect::<Vec<_>>(), data)?.into_iter();

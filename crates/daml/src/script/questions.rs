@@ -20,7 +20,7 @@ impl Runner<'_, '_> {
             "FailWithStatus" => return Err(Failure::Status(self.status_from(self.field(payload, "status")?)?).into()),
             "AllocateParty" => {
                 let requested = self.text(payload, "requestedName").or_else(|_| self.text(payload, "displayName"))?;
-                self.allocate(requested, self.text(payload, "idHint")?, true)?
+                self.allocate(requested, self.text(payload, "idHint")?, self.program[self.program.main].language.0 == 2)?
             }
             "QueryContractId" => {
                 Value::optional(self.by_id(payload)?.map(|found| self.standard("DA.Types:Tuple3", found)).transpose()?)
