@@ -42,8 +42,15 @@ pub struct Group {
 }
 
 impl Checker {
-    /// Joins each function's clauses, and its signature.
     pub(super) fn bindings(&self, declarations: &[Declaration]) -> Result<Vec<Binding>> {
+let (bindings, mut seen) = (self.gathered(declarations)?, FxHashSet::default());
+match bindings.iter().flat_map(|binding| &binding.names).find(|word| !seen.insert(word.name)) {
+Some(&again) => self.about(again, "{} is defined more than once"),
+None => Ok(bindings),
+} }
+
+/// Joins each function's clauses, and its signature.
+fn gathered(&self, declarations: &[Declaration]) -> Result<Vec<Binding>> {
         let mut bindings: Vec<Binding> = Vec::new();
         let new = |place: Place, names: Vec<Word>, pattern: Option<Pattern>, clause: Clause| Binding {
             place,
@@ -69,18 +76,13 @@ impl Checker {
                 _ => {}
             }
         }
-        let mut by_name = FxHashMap::default();
-        for (index, word) in
-            bindings.iter().enumerate().flat_map(|(index, binding)| binding.names.iter().map(move |word| (index, word)))
-        {
-            if by_name.insert(word.name, index).is_some() {
-                return self.about(*word, "{} is defined more than once");
-            }
-        }
+        let mut by_name: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+        for (index, binding) in bindings.iter().enumerate() { binding.names.iter().for_each(|word| by_name.entry(word.name).or_default().push(index)); }
         for declaration in declarations {
             let Declaration::Signature(words, of_type) = declaration else { continue };
             for word in words {
-                match by_name.get(&word.name) {
+                let next = |&&index: &&usize| bindings[index].place.start >= word.place.start;
+match by_name.get(&word.name).and_then(|all| all.iter().find(next).or(all.last())) {
                     Some(&index) => bindings[index].signature = Some(of_type.clone()),
                     None => return self.about(*word, "{} has a signature, and no definition beside it"),
                 }
@@ -154,7 +156,7 @@ impl Checker {
 
     /// After `let`, unlike `where`, each sees only those before it.
     pub(super) fn local_sequence(&mut self, declarations: &[Declaration]) -> Result<Vec<Step>> {
-        let groups = self.bindings(declarations)?.into_iter().map(|binding| self.local_group(vec![binding]));
+        let groups = self.gathered(declarations)?.into_iter().map(|binding| self.local_group(vec![binding]));
         Ok(groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
