@@ -85,7 +85,7 @@ pub struct Scan {
 
 #[derive(Args)]
 pub struct Prove {
-    /// A Solidity file, a project, an artifact, a hex file or a DAR
+    /// A Solidity or Daml file, a project, an artifact, a hex file or a DAR
     pub path: PathBuf,
     /// A file of properties, or erc20, erc721, erc4626 or ownable; may be repeated
     #[arg(long, value_name = "FILE|NAME")]
@@ -103,8 +103,11 @@ pub struct Prove {
 #[derive(Args)]
 #[command(mut_arg("match", |arg| arg.help("Only tests whose `Contract:function` or `Module:script` matches")))]
 pub struct Test {
-    /// A Foundry project, a Solidity file or a DAR
+    /// A Foundry or Daml project, a Solidity or Daml file, or a DAR
     pub path: PathBuf,
+    /// For Daml: run each script again on this ledger's JSON API, with the token in INDENTURE_LEDGER_TOKEN
+    #[arg(long, value_name = "URL")]
+    pub ledger: Option<String>,
     #[command(flatten)]
     pub proving: Proving,
 }

@@ -30,7 +30,9 @@ pub fn scan(arguments: Scan, verbosity: u8) -> Result<Exit, Error> {
     let written = [
         show(&report, gate, arguments.output, &config),
         write_files(&report, arguments.save.or(config.save), indenture::save),
-        write_files(&report, arguments.emit.or(config.emit), indenture::emit),
+        write_files(&report, arguments.emit.or(config.emit), |report, folder| {
+            indenture::emit_with(report, folder, request.offline)
+        }),
     ];
     Ok(written.into_iter().map(exit_of).fold(report.exit(gate).or(baseline_exit), Exit::or))
 }
@@ -45,9 +47,12 @@ pub fn prove(arguments: Prove, verbosity: u8) -> Result<Exit, Error> {
     })
 }
 
-pub fn test(Test { path, proving }: Test, verbosity: u8) -> Result<Exit, Error> {
+pub fn test(Test { path, ledger, proving }: Test, verbosity: u8) -> Result<Exit, Error> {
     let config = Config::find(Some(&path))?;
-    decide(path, proving, &config, verbosity, |request, progress| indenture::test(&request, progress))
+    decide(path, proving, &config, verbosity, |request, progress| {
+        let ledger = ledger.map(|url| indenture::Remote { url, token: std::env::var("INDENTURE_LEDGER_TOKEN").ok() });
+        indenture::test(&Request { ledger, ..request }, progress)
+    })
 }
 
 /// Runs a command whose answers are verdicts.
@@ -117,9 +122,11 @@ fn write_baseline(report: &mut Report, file: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-type Writer = fn(&Report, &Path) -> Result<Vec<PathBuf>, Error>;
-
-fn write_files(report: &Report, folder: Option<PathBuf>, write: Writer) -> Result<(), Error> {
+fn write_files(
+    report: &Report,
+    folder: Option<PathBuf>,
+    write: impl FnOnce(&Report, &Path) -> Result<Vec<PathBuf>, Error>,
+) -> Result<(), Error> {
     let files = folder.map(|folder| write(report, &folder)).transpose()?;
     files.iter().flatten().for_each(|file| tell(&format!("wrote {}", file.display())));
     Ok(())

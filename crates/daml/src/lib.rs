@@ -9,6 +9,7 @@ mod meaning;
 mod model;
 mod policy;
 mod prove;
+mod remote;
 mod replay;
 mod rules;
 mod scan;
@@ -21,6 +22,7 @@ pub use meaning::is_price;
 pub use model::DataModel;
 pub use policy::Policy;
 pub use prove::{prove, recheck};
+pub use remote::Remote;
 pub use replay::{Claim, Saved, script_project};
 pub use rules::rule_pages;
 pub use scan::{replay_finding, scan};
@@ -41,6 +43,8 @@ pub struct Settings {
     /// Empty for all.
     pub rules: Vec<String>,
     pub policy: Policy,
+    /// A ledger on which tests are run again.
+    pub remote: Option<Remote>,
     pub threshold: Severity,
     pub effort: u32,
     pub depth: usize,
@@ -51,12 +55,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (input, templates, rules, policy, deadline, budget, keeps_evidence) = Default::default();
+        let (input, templates, rules, policy, remote, deadline, budget, keeps_evidence) = Default::default();
         Self {
             input,
             templates,
             rules,
             policy,
+            remote,
             threshold: Severity::Medium,
             effort: 1,
             depth: 4,

@@ -62,9 +62,15 @@ pub fn is_kind(field: &str) -> bool {
     has_word(field, "currency ccy instrument symbol ticker asset token denomination isin commodity product")
 }
 
+/// Paperwork that someone can take up.
+pub fn is_promise(template: &str) -> bool {
+    ends_in(template, "proposal offer instruction transfer")
+}
+
 /// A template whose contracts only ask for something or tell of it, whatever amounts they name.
 pub fn is_paperwork(template: &str) -> bool {
     let nouns = "request proposal offer order invitation invite instruction command application bid quote invoice claim receipt \
-                 record report log entry notice notification statement confirmation event vote snapshot observation price rate";
+                 record report log entry notice notification statement confirmation event vote snapshot observation price rate \
+                 expense timesheet bill cart basket budget estimate draft submission review rating score plan schedule task";
     ends_in(template, nouns)
 }

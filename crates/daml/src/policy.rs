@@ -18,6 +18,9 @@ pub struct Rights {
     /// Creating takes the authority of at least one of these.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signatories: Option<Vec<String>>,
+    /// It takes that of them all.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub together: bool,
     /// Besides the stakeholders, only these may come to see a contract.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub witnesses: Option<Vec<String>>,
@@ -29,6 +32,8 @@ pub struct Rights {
 #[serde(deny_unknown_fields)]
 pub struct ChoiceRights {
     pub controllers: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub together: bool,
 }
 
 impl Policy {

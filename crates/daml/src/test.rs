@@ -3,6 +3,7 @@
 use crate::eval::Machine;
 use crate::ledger::{Event, Transaction};
 use crate::lf::{Program, ValueId};
+use crate::remote::{Disagreement, Remote};
 use crate::replay::narrate_tree;
 use crate::script::{run_script, script_name};
 use crate::symbolic::Move;
@@ -22,7 +23,7 @@ pub fn run_tests(program: &Program, scripts: &[ValueId], settings: &Settings) ->
         |_| (),
         |machine, (), &script| {
             machine.budget = Budget::new(settings.deadline, settings.budget);
-            run_test(machine, script)
+            run_test(machine, script, settings.remote.as_ref())
         },
     );
     let played: FxHashSet<Move> = outcomes.iter().flat_map(|(_, played)| played).copied().collect();
@@ -35,7 +36,7 @@ pub fn run_tests(program: &Program, scripts: &[ValueId], settings: &Settings) ->
     }
 }
 
-fn run_test(machine: &mut Machine, script: ValueId) -> (TestResult, FxHashSet<Move>) {
+fn run_test(machine: &mut Machine, script: ValueId, remote: Option<&Remote>) -> (TestResult, FxHashSet<Move>) {
     let program = machine.program;
     machine.log = Some(Vec::new());
     let performance = run_script(machine, script);
@@ -49,12 +50,16 @@ fn run_test(machine: &mut Machine, script: ValueId) -> (TestResult, FxHashSet<Mo
     });
     let name = script_name(program, script);
     let Some(failure) = &performance.failure else {
-        let grounds =
-            Grounds { reason: format!("{count} transaction{}", if count == 1 { "" } else { "s" }), ..Grounds::default() };
-        return (
-            TestResult { name, outcome: Outcome::Passed, location: program.locate(program[script].span, None), grounds },
-            played.collect(),
-        );
+        let parties: Vec<&str> = machine.ledger.parties.iter().flatten().map(|party| &**party).collect();
+        let counted = format!("{count} transaction{}", if count == 1 { "" } else { "s" });
+        let (outcome, reason) = match remote.map(|remote| remote.compare(program, &parties, &performance)) {
+            None => (Outcome::Passed, counted),
+            Some(Ok(())) => (Outcome::Passed, counted + ", and the same on the ledger"),
+            Some(Err(Disagreement::Differs(how))) => (Outcome::Failed, how),
+            Some(Err(Disagreement::Unknown(why))) => (Outcome::Unknown, why),
+        };
+        let (location, grounds) = (program.locate(program[script].span, None), Grounds { reason, ..Grounds::default() });
+        return (TestResult { name, outcome, location, grounds }, played.collect());
     };
     let shown = performance.transactions[count.saturating_sub(TRANSACTIONS_SHOWN)..].iter();
     let mut trace: Vec<_> = shown.flat_map(|transaction| narrate_tree(program, &transaction.roots)).collect();

@@ -3,6 +3,7 @@
 use crate::Error;
 use indenture_daml::{Saved, script_project};
 use indenture_report::Report;
+use indenture_toolchain::Toolchain;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::fs;
@@ -22,6 +23,11 @@ pub fn save(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
 /// Writes a test for each counterexample, and returns the tests: a Foundry project for the EVM, and a Daml project for Daml.
 /// A `foundry.toml` or a `daml.yaml` that is there stays.
 pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    emit_with(report, folder, true)
+}
+
+/// Unless it is `offline`, the official Daml compiler also builds the scripts, where it is installed. That may download an SDK.
+pub fn emit_with(report: &Report, folder: &Path, offline: bool) -> Result<Vec<PathBuf>, Error> {
     let (scripts, tests): (Vec<_>, Vec<_>) = named(attacks(report)).partition(|(_, saved)| Saved::is_one(saved));
     let is_daml = |result: &indenture_report::SubjectResult| result.template_coverage.is_some();
     if !folder.join("foundry.toml").exists() && !report.results.iter().all(is_daml) {
@@ -32,10 +38,10 @@ pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
             indenture_evm::foundry_test(&name, counterexample).map_err(|error| Error::Fault(format!("{name}: {error}")))?;
         write(&folder.join("test"), &format!("{name}.t.sol"), &test)
     };
-    Ok([tests.into_iter().map(emit).collect::<Result<_, _>>()?, emit_scripts(scripts, folder)?].concat())
+    Ok([tests.into_iter().map(emit).collect::<Result<_, _>>()?, emit_scripts(scripts, folder, offline)?].concat())
 }
 
-fn emit_scripts(attacks: Vec<(String, &Value)>, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn emit_scripts(attacks: Vec<(String, &Value)>, folder: &Path, offline: bool) -> Result<Vec<PathBuf>, Error> {
     let saved: Vec<(String, Saved)> = attacks
         .into_iter()
         .map(|(name, saved)| Ok((name, Saved::read(saved).map_err(Error::Fault)?)))
@@ -44,7 +50,15 @@ fn emit_scripts(attacks: Vec<(String, &Value)>, folder: &Path) -> Result<Vec<Pat
     if !folder.join("daml.yaml").exists() {
         write(folder, "daml.yaml", &settings)?;
     }
-    saved.iter().map(|(name, saved)| write(&folder.join("daml"), &format!("{name}.daml"), &saved.module(name))).collect()
+    let scripts = saved
+        .iter()
+        .map(|(name, saved)| write(&folder.join("daml"), &format!("{name}.daml"), &saved.module(name)))
+        .collect::<Result<_, _>>()?;
+    let is_built = |path: PathBuf| path.is_file() && !indenture_daml_source::is_source(&path);
+    if !offline && saved.iter().all(|(_, saved)| is_built(saved.dependency())) {
+        Toolchain::new(offline).build_daml(folder).map_err(Error::in_file(folder))?;
+    }
+    Ok(scripts)
 }
 
 fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, Error> {

@@ -1,7 +1,8 @@
 //! What is done with each subject.
 
+use crate::plan::Planner;
 use crate::task::{Package, Task, Work};
-use indenture_daml::Policy;
+
 use indenture_evm::{Brief, Settings, SpecFile, Subject};
 use indenture_report::Finding;
 use indenture_report::SubjectResult;
@@ -30,13 +31,13 @@ impl Job {
         &self,
         task: &Task,
         settings: &Settings,
-        policy: &Policy,
+        planner: &Planner,
         workers: impl FnOnce() -> Result<&'w Workers, String>,
     ) -> Result<SubjectResult, String> {
         let (bundle, subject) = match &task.work {
             Work::Evm { bundle, subject } => (bundle, subject),
             Work::Daml(package) => {
-                let (program, settings) = (&package.program, self.daml_settings(package, settings, policy));
+                let (program, settings) = (&package.program, self.daml_settings(package, settings, planner));
                 return Ok(match self {
                     Self::Scan => {
                         let mut result = indenture_daml::scan(program, &settings, workers()?);
@@ -64,12 +65,13 @@ impl Job {
         })
     }
 
-    fn daml_settings(&self, package: &Package, settings: &Settings, policy: &Policy) -> indenture_daml::Settings {
+    fn daml_settings(&self, package: &Package, settings: &Settings, planner: &Planner) -> indenture_daml::Settings {
         indenture_daml::Settings {
             input: package.input.clone(),
             templates: package.templates.clone(),
             rules: settings.rules.clone(),
-            policy: policy.clone(),
+            policy: planner.policy.clone(),
+            remote: planner.request.ledger.clone(),
             threshold: settings.threshold,
             effort: settings.effort,
             depth: settings.depth,

@@ -29,11 +29,12 @@ mod task;
 
 pub use alloy_primitives::Address;
 pub use config::{Accept, Config};
-pub use counterexamples::{emit, save};
+pub use counterexamples::{emit, emit_with, save};
 pub use doctor::doctor;
 pub use error::Error;
 pub use fork::Fork;
 pub use graph::{Drawing, graph, present_policy};
+pub use indenture_daml::Remote;
 pub use indenture_evm::{Engine, Recheck, Replay};
 pub use indenture_report as report;
 pub use indenture_toolchain::ProgramStatus;

@@ -34,8 +34,8 @@ pub fn test(request: &Request, progress: &(dyn Fn(Progress) + Sync)) -> Result<R
     if request.setup.is_some() {
         return Err(Error::Usage("a test contract is its own setup; pick one with --contract".into()));
     }
-    let advice = "no test passes the filters; a test is a public function whose name starts with `check_`, `prove` or \
-                  `invariant_`, and --match looks at `Contract:function`";
+    let advice = "no test passes the filters; a test is a Daml Script, or a public function whose name starts with `check_`, `prove` or \
+                  `invariant_`, and --match looks at `Module:script` or `Contract:function`";
     Ok(Report::of(Command::Test, results(&Runner::new(request, Job::Test(brief(request)?), progress)?, advice)))
 }
 

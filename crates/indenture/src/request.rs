@@ -32,6 +32,8 @@ pub struct Request {
     pub baseline: Option<PathBuf>,
     /// For Daml: who is meant to hold which right.
     pub policy: Option<PathBuf>,
+    /// For Daml's tests: a ledger on which they are run again.
+    pub ledger: Option<indenture_daml::Remote>,
     /// For proofs: files, or the names of built-in specifications. A file wins.
     pub specs: Vec<PathBuf>,
     /// For proofs and tests; empty for all.
@@ -52,6 +54,7 @@ impl Request {
         let picks_by_name = !self.filters.contracts.is_empty() || self.filters.matching.is_some();
         let objection = match (&self.chain, &self.setup) {
             (Some(ChainState::Rpc { .. }), _) if self.offline => "--offline forbids --rpc",
+            _ if self.offline && self.ledger.is_some() => "--offline forbids --ledger",
             (Some(_), Some(_)) => "--setup and a chain's state both give the first state; choose one",
             (Some(_), _) if picks_by_name => "deployed contracts are picked with --address, not with --contract or --match",
             (_, Some(_)) if self.layout.is_some() => "--layout describes one contract, and --setup may create many; choose one",

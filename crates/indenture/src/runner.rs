@@ -133,10 +133,7 @@ impl<'a> Runner<'a> {
                     .as_ref()
                     .map_err(String::clone)
             };
-            planner
-                .job
-                .run(&task, &settings, &planner.policy, workers)
-                .unwrap_or_else(|error| SubjectResult::failed("", "", error))
+            planner.job.run(&task, &settings, &planner, workers).unwrap_or_else(|error| SubjectResult::failed("", "", error))
         });
         outcome.unwrap_or_else(|mishap| mishap.during("searching"))
     }

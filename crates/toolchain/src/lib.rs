@@ -1,6 +1,7 @@
 //! Finds, installs and runs outside programs.
 
 mod cache;
+mod daml;
 mod error;
 mod foundry;
 mod locate;

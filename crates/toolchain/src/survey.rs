@@ -31,6 +31,13 @@ impl Toolchain {
             status("node", "runs npm's solc where no native one fits", described(self.node().map(Some)), ""),
             status("forge", "runs emitted tests (optional)", described(self.forge().map(Some)), ""),
             status("anvil", "serves a local chain for --rpc (optional)", described(self.anvil().map(Some)), ""),
+            // Asking it for its version would reach for the network.
+            status(
+                "daml",
+                "also builds emitted Daml (optional)",
+                self.daml().map(|path| Some((path?, "some version".into()))),
+                "install the Daml SDK, or set INDENTURE_DAML",
+            ),
         ]
     }
 }

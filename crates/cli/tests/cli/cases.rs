@@ -86,6 +86,17 @@ fn every_acceptance_case_is_right() {
 }
 
 #[test]
+fn every_daml_case_is_right() {
+    check("daml");
+}
+
+/// Model-labelled: sound idioms, flaws, and false properties with their true twins.
+#[test]
+fn every_wider_daml_case_is_right() {
+    check("daml-wider");
+}
+
+#[test]
 fn every_proof_case_is_right() {
     check("evm-prove");
 }

@@ -6,7 +6,7 @@ use crate::workspace::*;
 #[test]
 fn each_examples_test_passes_until_the_flaw_is_mended() {
     let workspace = Workspace::with(&[]);
-    for page in indenture::rules() {
+    for page in evm_rules() {
         workspace.write("Flawed.sol", page.vulnerable);
         workspace.write("Fixed.sol", page.fixed);
         let run = workspace.run(&format!("scan Flawed.sol --rule {} --emit flawed --format json", page.id));
@@ -20,7 +20,7 @@ fn each_examples_test_passes_until_the_flaw_is_mended() {
 
     workspace.write("fixed/foundry.toml", &workspace.read("flawed/foundry.toml"));
     let outcomes = forge_test(&workspace, "fixed");
-    assert_eq!(outcomes.len(), indenture::rules().len());
+    assert_eq!(outcomes.len(), evm_rules().len());
     assert!(outcomes.values().all(|failure| failure.as_ref().is_some_and(|why| why.starts_with("step "))), "{outcomes:#?}");
 }
 

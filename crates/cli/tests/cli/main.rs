@@ -5,6 +5,7 @@ mod bad_input;
 mod cases;
 mod chain;
 mod config;
+mod daml;
 mod differential;
 mod emit;
 mod engines;

@@ -76,7 +76,7 @@ fn numbers_and_lists(value: &Value, pointer: &str) -> Vec<(String, Value)> {
 #[test]
 fn no_extreme_in_any_rules_file_is_a_fault() {
     let mut faults = Vec::new();
-    for page in indenture::rules() {
+    for page in evm_rules() {
         let workspace = Workspace::with_example(page.id);
         let saved = &workspace.run("scan Code.sol --format json").attack(page.id).unwrap()["counterexample"];
         workspace.write(SAVED, &saved.to_string());

@@ -7,7 +7,7 @@ const FLAGGED: &str = "        (bool ok,) = msg.sender.call";
 
 fn every_example() -> Workspace {
     let workspace = Workspace::with(&[]);
-    indenture::rules().iter().for_each(|page| workspace.write(&format!("{}.sol", page.id), page.vulnerable));
+    evm_rules().iter().for_each(|page| workspace.write(&format!("{}.sol", page.id), page.vulnerable));
     workspace
 }
 
@@ -45,7 +45,7 @@ fn sarif_of_every_rule_fits_the_schema() {
     let log = every_example().run("scan . --format sarif").json();
     assert_is_sarif(&log);
     let results = log["runs"][0]["results"].as_array().unwrap();
-    assert!(indenture::rules().iter().all(|page| results.iter().any(|result| result["ruleId"] == page.id)));
+    assert!(evm_rules().iter().all(|page| results.iter().any(|result| result["ruleId"] == page.id)));
     assert!(results.iter().all(|result| result["locations"][0]["physicalLocation"]["region"]["startLine"].is_u64()));
 }
 

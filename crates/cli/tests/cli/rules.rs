@@ -8,13 +8,13 @@ fn each_vulnerable_example_is_attacked() {
         let run = Workspace::with_example(rule).run("scan Code.sol --format json");
         run.code != 1 || run.attack(rule).is_none()
     };
-    let missed: Vec<_> = indenture::rules().iter().map(|page| page.id).filter(is_missed).collect();
+    let missed: Vec<_> = evm_rules().iter().map(|page| page.id).filter(is_missed).collect();
     assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
 fn each_fixed_example_is_clean() {
-    let outcomes = indenture::rules().into_iter().map(|page| {
+    let outcomes = evm_rules().into_iter().map(|page| {
         let run = Workspace::with(&[("Code.sol", page.fixed)]).run("scan Code.sol --format json");
         (page.id, run.code, run.alarms())
     });
@@ -44,7 +44,7 @@ fn as_bytecode(source: &str) -> Run {
 
 #[test]
 fn bare_bytecode_gives_the_same_verdicts() {
-    for page in indenture::rules() {
+    for page in evm_rules() {
         assert!(as_bytecode(page.vulnerable).attack(page.id).is_some(), "missed {}", page.id);
         let fixed = as_bytecode(page.fixed);
         assert_eq!((fixed.code, fixed.alarms()), (0, Vec::new()), "{}", page.id);

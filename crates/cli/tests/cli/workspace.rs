@@ -1,3 +1,4 @@
+use indenture::report::RulePage;
 use indenture_toolchain::Toolchain;
 use serde_json::Value;
 use std::fs;
@@ -16,6 +17,14 @@ contract Till { uint total; function add(uint a) external { total = capped(a); }
     function capped(uint a) internal pure returns (uint) { return a < 9 ? a : 9; } }
 contract Shelf { uint public stock; }
 ";
+
+pub fn is_daml(page: &RulePage) -> bool {
+    page.vulnerable.starts_with("module")
+}
+
+pub fn evm_rules() -> Vec<&'static RulePage> {
+    indenture::rules().into_iter().filter(|page| !is_daml(page)).collect()
+}
 
 pub struct Workspace(TempDir);
 

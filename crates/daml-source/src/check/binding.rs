@@ -43,14 +43,15 @@ pub struct Group {
 
 impl Checker {
     pub(super) fn bindings(&self, declarations: &[Declaration]) -> Result<Vec<Binding>> {
-let (bindings, mut seen) = (self.gathered(declarations)?, FxHashSet::default());
-match bindings.iter().flat_map(|binding| &binding.names).find(|word| !seen.insert(word.name)) {
-Some(&again) => self.about(again, "{} is defined more than once"),
-None => Ok(bindings),
-} }
+        let (bindings, mut seen) = (self.gathered(declarations)?, FxHashSet::default());
+        match bindings.iter().flat_map(|binding| &binding.names).find(|word| !seen.insert(word.name)) {
+            Some(&again) => self.about(again, "{} is defined more than once"),
+            None => Ok(bindings),
+        }
+    }
 
-/// Joins each function's clauses, and its signature.
-fn gathered(&self, declarations: &[Declaration]) -> Result<Vec<Binding>> {
+    /// Joins each function's clauses, and its signature.
+    fn gathered(&self, declarations: &[Declaration]) -> Result<Vec<Binding>> {
         let mut bindings: Vec<Binding> = Vec::new();
         let new = |place: Place, names: Vec<Word>, pattern: Option<Pattern>, clause: Clause| Binding {
             place,
@@ -77,12 +78,14 @@ fn gathered(&self, declarations: &[Declaration]) -> Result<Vec<Binding>> {
             }
         }
         let mut by_name: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
-        for (index, binding) in bindings.iter().enumerate() { binding.names.iter().for_each(|word| by_name.entry(word.name).or_default().push(index)); }
+        for (index, binding) in bindings.iter().enumerate() {
+            binding.names.iter().for_each(|word| by_name.entry(word.name).or_default().push(index));
+        }
         for declaration in declarations {
             let Declaration::Signature(words, of_type) = declaration else { continue };
             for word in words {
                 let next = |&&index: &&usize| bindings[index].place.start >= word.place.start;
-match by_name.get(&word.name).and_then(|all| all.iter().find(next).or(all.last())) {
+                match by_name.get(&word.name).and_then(|all| all.iter().find(next).or(all.last())) {
                     Some(&index) => bindings[index].signature = Some(of_type.clone()),
                     None => return self.about(*word, "{} has a signature, and no definition beside it"),
                 }

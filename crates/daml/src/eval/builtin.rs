@@ -113,11 +113,13 @@ impl Machine<'_> {
 
     pub fn changed(&mut self, map: &Map, key: &Value, value: Option<&Value>) -> Result<Map> {
         check_key(key)?;
+        self.offer_keys(map, key)?;
         map.with(key, value, &mut |other| self.order(key, other))
     }
 
     pub fn look_up(&mut self, map: &Map, key: &Value) -> Result<Option<Value>> {
         check_key(key)?;
+        self.offer_keys(map, key)?;
         Ok(map.get(&mut |other| self.order(key, other))?.cloned())
     }
 }

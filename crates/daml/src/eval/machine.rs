@@ -209,8 +209,9 @@ impl<'p> Machine<'p> {
                     return Ok(Value::Function(*lambda, slots.iter().map(|&slot| self.local(base, slot).clone()).collect()));
                 }
                 Code::Apply { function, arguments, is_last } => {
-                    let (function, span) = (self.operand(function, base)?, self.span);
+                    let function = self.operand(function, base)?;
                     return self.enter(function, arguments, is_last.then_some(start), |machine, argument| {
+                        let span = machine.span;
                         let value = machine.operand(argument, base)?;
                         machine.span = span;
                         Ok(value)

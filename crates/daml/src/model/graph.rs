@@ -29,10 +29,13 @@ impl DataModel {
                     resumes: None,
                 });
             };
-            let key = template.key.iter().map(|key| format!("key {}, maintained by {}", key.r#type, key.maintainers.join(", ")));
+            let key = template
+                .key
+                .iter()
+                .map(|key| format!("key {}, maintained by {}", key.r#type, key.maintainers.possible.join(", ")));
             let parties = [
-                labelled("signatory", &template.signatories),
-                labelled("observer", &template.observers),
+                labelled("signatory", &template.signatories.possible),
+                labelled("observer", &template.observers.possible),
                 labelled("implements", &template.implements),
             ];
             let fields = template.fields.iter().map(|field| format!("{} : {}", field.name, field.r#type));
@@ -47,7 +50,7 @@ impl DataModel {
                 );
                 let edge = |from: &str, to: &str, label: String| Edge { from: from.into(), to: to.into(), label, flagged: false };
                 let verb = if choice.consuming { "consumes" } else { "uses" };
-                graph.edges.push(edge(&template.name, &id, format!("{} {verb}", choice.controllers.join(" & "))));
+                graph.edges.push(edge(&template.name, &id, format!("{} {verb}", choice.controllers.possible.join(" & "))));
                 for (label, targets) in
                     [("creates", &choice.creates), ("fetches", &choice.fetches), ("exercises", &choice.exercises)]
                 {

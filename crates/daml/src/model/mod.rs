@@ -11,7 +11,7 @@ use crate::lf::{Action, Choice, DataId, Expr, Program};
 use crate::policy::{ChoiceRights, Policy, Rights};
 use crate::symbolic::Move;
 use indenture_solver::{Budget, Workers};
-use roles::{ARGUMENT, OTHER, roles};
+use roles::{Roles, roles};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -27,8 +27,8 @@ pub struct DataModel {
 struct TemplateModel {
     name: String,
     fields: Vec<Field>,
-    signatories: Vec<String>,
-    observers: Vec<String>,
+    signatories: Roles,
+    observers: Roles,
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<KeyModel>,
     implements: Vec<String>,
@@ -44,7 +44,7 @@ struct Field {
 #[derive(Serialize)]
 struct KeyModel {
     r#type: String,
-    maintainers: Vec<String>,
+    maintainers: Roles,
 }
 
 #[derive(Serialize)]
@@ -55,8 +55,8 @@ struct ChoiceModel {
     consuming: bool,
     arguments: Vec<Field>,
     returns: String,
-    controllers: Vec<String>,
-    observers: Vec<String>,
+    controllers: Roles,
+    observers: Roles,
     creates: Vec<String>,
     fetches: Vec<String>,
     /// `Module:Template.Choice`.
@@ -84,24 +84,19 @@ impl DataModel {
 
     /// Today's rights, as the text of a policy. Those that no fields of the contract settle are named in comments.
     pub fn policy(&self) -> String {
-        let is_settled = |parties: &[String]| {
-            !parties.is_empty() && parties.iter().all(|party| !party.starts_with(ARGUMENT) && party != OTHER)
-        };
         let (mut policy, mut comments) = (Policy::default(), String::new());
         for template in &self.templates {
-            let mut rights = Rights {
-                signatories: Some(template.signatories.clone()).filter(|parties| is_settled(parties)),
-                ..Rights::default()
-            };
+            let (signatories, together) = template.signatories.right().unzip();
+            let mut rights = Rights { signatories, together: together.unwrap_or_default(), ..Rights::default() };
             for choice in &template.choices {
-                if is_settled(&choice.controllers) {
-                    rights.choice.insert(choice.name.clone(), ChoiceRights { controllers: choice.controllers.clone() });
+                if let Some((controllers, together)) = choice.controllers.right() {
+                    rights.choice.insert(choice.name.clone(), ChoiceRights { controllers, together });
                 } else {
                     let line = format!(
                         "{}.{} is left out: its controllers are {}",
                         template.name,
                         choice.name,
-                        choice.controllers.join(", ")
+                        choice.controllers.possible.join(", ")
                     );
                     comments += &format!("# {}\n", indenture_report::printable(&line));
                 }

@@ -2,17 +2,41 @@
 
 use crate::eval::{Machine, Result};
 use crate::lf::{DataId, Expr, Type};
-use crate::symbolic::{Assignment, Explorer, Fidelity, Inputs, Path, Place, World};
+use crate::symbolic::{Assignment, Explorer, Fidelity, Inputs, Path, Place, Shortfall, World};
 use crate::value::Value;
 use indenture_solver::{Solver, Workers};
 use indenture_term::{Term, Terms};
+use serde::Serialize;
 use std::rc::Rc;
 
 const MOST_RUNS: usize = 48;
 /// Before the path of a field of a choice's argument.
-pub const ARGUMENT: &str = "argument.";
+const ARGUMENT: &str = "argument.";
 /// For a party that is no field's.
-pub const OTHER: &str = "(computed)";
+const OTHER: &str = "(computed)";
+
+/// Paths of fields.
+#[derive(Default, Serialize)]
+#[serde(transparent)]
+pub struct Roles {
+    pub possible: Vec<String>,
+    /// Those of the contract's fields whose parties are always all among them.
+    #[serde(skip)]
+    pub certain: Vec<String>,
+}
+
+impl Roles {
+    /// As a policy has it: the fields, and whether it takes them all. `None` if no field of the contract has a say.
+    pub fn right(&self) -> Option<(Vec<String>, bool)> {
+        let is_settled = self.possible.iter().all(|party| !party.starts_with(ARGUMENT) && party != OTHER);
+        let right = if is_settled {
+            (&self.possible, self.possible.len() > 1 && self.certain == self.possible)
+        } else {
+            (&self.certain, true)
+        };
+        (!right.0.is_empty()).then(|| (right.0.clone(), right.1))
+    }
+}
 
 /// The functions are applied in turn to a contract of the template, which the `owner` may see as an interface.
 pub fn roles<'p>(
@@ -21,14 +45,15 @@ pub fn roles<'p>(
     [template, owner]: [DataId; 2],
     argument: Option<&Type>,
     functions: &[&'p Expr],
-) -> Vec<String> {
+) -> Roles {
     let (program, terms, budget) = (machine.program, Rc::new(Terms::default()), machine.budget.clone());
     let (solver, mut inputs) = (Solver::new(&terms, workers, &budget), Inputs::new(terms.clone(), Fidelity::Search));
     let mut make = |of_type: &Type| inputs.make(program, of_type, Place::of_caller("this"));
-    let (Some(payload), argument) = (make(&Type::named(template)), argument.and_then(make)) else { return Vec::new() };
+    let (Some(payload), argument) = (make(&Type::named(template)), argument.and_then(make)) else { return Roles::default() };
     let this = if owner == template { payload.clone() } else { Value::any(template, payload.clone()) };
     machine.path = Some(Path::new(inputs, World::Closed).into());
     let (mut explorer, mut found) = (Explorer::new(&terms, &solver, vec![Assignment::default()], MOST_RUNS, 1), Vec::new());
+    let mut missed = Vec::new();
     while explorer.begin(machine) {
         let call = |values: Vec<Value>, function: &&'p Expr| machine.call(function, &values).map(|value| vec![value]);
         let lists: Result<Vec<Value>> =
@@ -44,7 +69,12 @@ pub fn roles<'p>(
                 .flat_map(|argument| path.leaves(program, argument))
                 .map(|leaf| (ARGUMENT.to_owned() + &leaf.field(), leaf.value)),
         );
-        for party in parties.unwrap_or_default() {
+        let Ok(parties) = parties else { continue };
+        for (name, value) in fields.iter().filter(|(_, value)| crate::scan::is_party(value)) {
+            let is_among = path.among(value, &parties);
+            missed.extend((!matches!(explorer.solve(path, terms.not(is_among)), Ok(None))).then(|| name.clone()));
+        }
+        for party in parties {
             let name = fields
                 .iter()
                 .find(|(_, value)| crate::scan::is_party(value) && path.same(value, &party) == Term::TRUE)
@@ -53,5 +83,11 @@ pub fn roles<'p>(
         }
     }
     machine.path = None;
-    found
+    let is_known = explorer.shortfalls.iter().all(|shortfall| *shortfall == Shortfall::Bounds);
+    let certain = found
+        .iter()
+        .filter(|&name| is_known && !missed.contains(name) && !name.starts_with(ARGUMENT) && name != OTHER)
+        .cloned()
+        .collect();
+    Roles { possible: found, certain }
 }

@@ -152,7 +152,8 @@ pub fn script_source(program: &Program, scenario: &Scenario, played: &Played, co
 /// The `daml.yaml` of a project that runs these scripts, if there are any.
 pub fn script_project<'s>(all: impl Iterator<Item = &'s Saved> + Clone) -> Option<String> {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let inputs: BTreeSet<String> = all.clone().map(|saved| format!("  - {}\n", quoted(&saved.input))).collect();
+    let inputs: BTreeSet<String> =
+        all.clone().map(|saved| format!("  - {}\n", quoted(&saved.dependency().to_string_lossy()))).collect();
     let sdk = quoted(&all.into_iter().next()?.sdk);
     let dependencies = "dependencies:\n  - daml-prim\n  - daml-stdlib\n  - daml-script";
     Some(format!(

@@ -8,6 +8,7 @@ use crate::value::{Value, from_json, to_json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 const PLATFORM: &str = "daml";
 const VERSION: u32 = 1;
@@ -20,6 +21,8 @@ pub struct Saved {
     pub input: String,
     package: String,
     pub sdk: String,
+    /// The DAR that the official compiler makes of it.
+    pub dar: String,
     pub claim: Claim,
     steps: Vec<Json>,
     /// The body of a Daml module, from its imports on.
@@ -58,10 +61,17 @@ impl Saved {
             input: input.into(),
             package,
             sdk: program.sdk.clone(),
+            dar: format!("{}-{}.dar", program[program.main].name, program[program.main].version),
             claim,
             steps,
             script,
         }
+    }
+
+    /// What a project that needs it lists. For a lone file, only Indenture can follow that.
+    pub fn dependency(&self) -> PathBuf {
+        let input = Path::new(&self.input);
+        if input.is_dir() { input.join(".daml/dist").join(&self.dar) } else { input.into() }
     }
 
     pub fn is_one(saved: &Json) -> bool {

@@ -25,22 +25,26 @@ pub static RULE: Rule = Rule {
 fn suspect(scene: &Scene) -> Vec<Suspicion> {
     let rights = scene.policy.of(scene.program, scene.own.contract.template);
     let permitted = match scene.root.exercise() {
-        Some(_) => rights.and_then(|rights| Some(&rights.choice.get(scene.choice())?.controllers)),
-        None => rights.and_then(|rights| rights.signatories.as_ref()),
+        Some(_) => rights.and_then(|rights| rights.choice.get(scene.choice())).map(|right| (&right.controllers, right.together)),
+        None => rights.and_then(|rights| Some((rights.signatories.as_ref()?, rights.together))),
     };
     match permitted {
-        Some(permitted) => vec![outside_policy(scene, permitted)],
+        Some((permitted, together)) => vec![outside_policy(scene, permitted, together)],
         None if scene.root.exercise().is_some() => self_appointed(scene),
         None => Vec::new(),
     }
 }
 
-fn outside_policy(scene: &Scene, permitted: &[String]) -> Suspicion {
+fn outside_policy(scene: &Scene, permitted: &[String], together: bool) -> Suspicion {
     let holders = || scene.own.parties.iter().filter(|leaf| is_under(&leaf.path, permitted)).map(|leaf| &leaf.value);
-    let (names, verb) = (permitted.join(" or "), if scene.root.exercise().is_some() { "exercised" } else { "created" });
+    let absences = holders().map(|holder| scene.outside(holder, scene.submitters()));
+    let (names, verb) = (
+        permitted.join(if together { " and " } else { " or " }),
+        if scene.root.exercise().is_some() { "exercised" } else { "created" },
+    );
     Suspicion::new(
         "policy".into(),
-        scene.terms.all(holders().map(|holder| scene.outside(holder, scene.submitters()))),
+        if together { scene.terms.any(absences) } else { scene.terms.all(absences) },
         (None, "the policy gives this to others"),
         format!("can be {verb} without {}, whom the policy requires", if names.is_empty() { "anyone" } else { &names }),
         format!("it is {verb} by {} alone", scene.who()),

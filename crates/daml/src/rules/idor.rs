@@ -6,7 +6,7 @@ use crate::scan::{Piece, Scene, is_party};
 use crate::symbolic::Leaf;
 use crate::value::Value;
 use indenture_report::{RulePage, Severity};
-use indenture_term::Term;
+use indenture_term::{Number, Term};
 
 pub static RULE: Rule = Rule {
     page: RulePage {
@@ -24,6 +24,8 @@ pub static RULE: Rule = Rule {
     times: 1,
 };
 
+/// A part of the price may be meant to do, but not one in this many.
+const DUST: u32 = 1000;
 const USED_HERE: &str = "the caller chooses this contract";
 
 fn suspect(scene: &Scene) -> Vec<Suspicion> {
@@ -148,15 +150,18 @@ fn other_kind(scene: &Scene, piece: &Piece, given: &Leaf) -> Option<Suspicion> {
     ))
 }
 
-/// An asset changes hands, and the price that the choice's own contract states plays no part.
+/// An asset changes hands, and the price that the choice's own contract states plays no part, or lets next to nothing pass.
 fn underpaid(scene: &Scene, piece: &Piece) -> Option<Suspicion> {
     let (name, paid) = (scene.name(piece), scene.holding(piece).filter(|_| piece.is_archived)?);
     let (sort, amount) = scene.number(&paid.value)?;
     let is_stated =
         |leaf: &&Leaf| !leaf.is_listed && is_price(leaf.label()) && scene.number(&leaf.value).is_some_and(|(own, _)| own == sort);
     let prices: Vec<&Leaf> = scene.own.leaves.iter().filter(is_stated).collect();
-    prices.iter().all(|price| !scene.weighs(&price.value, false) && !scene.stores(&price.value, false)).then_some(())?;
     let (price, terms) = (prices.first()?, &scene.terms);
+    let is_passed_over = prices.iter().all(|price| !scene.weighs(&price.value, false));
+    let is_plain = is_passed_over || prices.len() == 1 && scene.weighs_only([&price.value, &paid.value]);
+    (is_plain && prices.iter().all(|price| !scene.stores(&price.value, false))).then_some(())?;
+    let inflated = &amount * &Number::constant(if is_passed_over { 1 } else { DUST });
     let payments =
         scene.outputs.iter().filter(|new| new.contract.template == piece.contract.template).flat_map(Piece::party_values);
     let is_payee = |party: &Value| {
@@ -164,9 +169,9 @@ fn underpaid(scene: &Scene, piece: &Piece) -> Option<Suspicion> {
     };
     Some(Suspicion::new(
         format!("price {name}"),
-        terms.both(terms.any(payments.map(is_payee)), terms.below(&amount, &scene.number(&price.value)?.1)),
+        terms.both(terms.any(payments.map(is_payee)), terms.below(&inflated, &scene.number(&price.value)?.1)),
         (piece.span, USED_HERE),
-        format!("never compares the {name} that it is paid with its `{}`", price.label()),
+        format!("can be paid with less {name} than its `{}`", price.label()),
         format!("{} pays {} where {} is due", scene.who(), scene.show(&paid.value), scene.show(&price.value)),
     ))
 }

@@ -1,8 +1,11 @@
 //! A choice that gives value each time, and spends nothing.
 
 use super::{Rule, Suspicion};
-use crate::scan::{Piece, Scene};
+use crate::meaning::{is_holder, is_paperwork};
+use crate::scan::{Piece, Scene, is_party};
+use crate::symbolic::Leaf;
 use indenture_report::{RulePage, Severity};
+use indenture_term::Term;
 
 pub static RULE: Rule = Rule {
     page: RulePage {
@@ -22,7 +25,7 @@ pub static RULE: Rule = Rule {
 fn suspect(scene: &Scene) -> Vec<Suspicion> {
     let spends = [&scene.own].into_iter().chain(&scene.inputs).any(|piece| piece.is_archived);
     let gained = |new: &Piece| {
-        let (name, amount) = (scene.name(new), scene.holding(new)?);
+        let (name, Some(amount)) = (scene.name(new), scene.holding(new)) else { return copied(scene, new) };
         Some(Suspicion::new(
             name.into(),
             scene.is_others_value(new),
@@ -36,4 +39,22 @@ fn suspect(scene: &Scene) -> Vec<Suspicion> {
         ))
     };
     scene.outputs.iter().filter(|_| !spends && scene.root.exercise().is_some()).filter_map(gained).collect()
+}
+
+/// A thing with no amount, such as a ticket, is handed on and also kept.
+fn copied(scene: &Scene, new: &Piece) -> Option<Suspicion> {
+    let (name, issuers) = (scene.name(new), scene.issuers(new));
+    let is_thing = !is_paperwork(name) && !issuers.is_empty() && new.parties.iter().any(|leaf| is_holder(leaf.label()));
+    let is_alike = |(old, new): (&Leaf, &Leaf)| {
+        is_party(&old.value) || scene.number(&old.value).is_none() || scene.same(&old.value, &new.value) == Term::TRUE
+    };
+    (is_thing && new.contract.template == scene.own.contract.template && scene.own.leaves.iter().zip(&new.leaves).all(is_alike))
+        .then_some(())?;
+    Some(Suspicion::new(
+        name.into(),
+        scene.terms.all(issuers.iter().map(|issuer| scene.outside(issuer, scene.submitters()))),
+        (new.span, "created each time"),
+        format!("can be exercised again and again, for a copy of the {name} each time"),
+        format!("{} exercises it twice, keeps the {name}, and a copy is created each time", scene.who()),
+    ))
 }

@@ -1,10 +1,10 @@
 //! A choice that leaves more of an asset than it found.
 
 use super::{Rule, Suspicion};
-use crate::meaning::is_kind;
+use crate::meaning::{is_kind, is_promise};
 use crate::scan::{Piece, Scene};
 use crate::symbolic::Sort;
-use crate::value::Numeric;
+use crate::value::{Numeric, Value};
 use indenture_report::{RulePage, Severity};
 use indenture_term::{Number, Term};
 
@@ -27,7 +27,42 @@ fn suspect(scene: &Scene) -> Vec<Suspicion> {
     let mut found: Vec<&Piece> =
         [&scene.own].into_iter().chain(&scene.inputs).filter(|_| scene.root.exercise().is_some()).collect();
     found.dedup_by_key(|piece| piece.contract.template);
-    found.into_iter().filter_map(|piece| surplus(scene, piece)).flatten().collect()
+    let surpluses = found.into_iter().filter_map(|piece| surplus(scene, piece)).flatten();
+    surpluses.chain(scene.outputs.iter().filter_map(|new| unpaid(scene, new))).collect()
+}
+
+/// Another asset comes out of the choice's own, which is put back whole.
+fn unpaid(scene: &Scene, new: &Piece) -> Option<Suspicion> {
+    let (own, terms, name) = (&scene.own, &scene.terms, scene.name(new));
+    (own.is_archived && scene.inputs.iter().all(|piece| !piece.is_archived) && new.contract.template != own.contract.template)
+        .then_some(())?;
+    let successor = scene.outputs.iter().find(|piece| piece.contract.template == own.contract.template)?;
+    let unchanged = own
+        .leaves
+        .iter()
+        .zip(&successor.leaves)
+        .filter(|(old, _)| scene.number(&old.value).is_some())
+        .map(|(old, new)| scene.same(&old.value, &new.value));
+    let is_whole = terms.all(unchanged) == Term::TRUE && own.leaves.len() == successor.leaves.len();
+    let (gain, _) = (scene.holding(new)?, scene.holding(own).filter(|_| is_whole)?);
+    Some(Suspicion::new(
+        format!("unpaid {name}"),
+        scene.is_others_value(new),
+        (new.span, "nothing is taken for this"),
+        format!("makes {name} and takes nothing from the {}", scene.name(own)),
+        format!("{} gets a {name} of {}, and the {} stays as it was", scene.who(), scene.show(&gain.value), scene.name(own)),
+    ))
+}
+
+/// A paper that holds the asset itself, and has no way to come back to the contract that it was taken from.
+fn stands_for(scene: &Scene, paper: &Piece, asset: &Piece) -> bool {
+    let template = asset.contract.template;
+    let holds_it = paper.contract.payload.all_parts().any(|part| matches!(part, Value::Record(data, _) if *data == template));
+    let has_key = scene.program[template].template.as_ref().is_some_and(|template| template.key.is_some());
+    holds_it
+        && !has_key
+        && !paper.leaves.iter().any(|leaf| matches!(leaf.value, Value::Contract(_)))
+        && is_promise(scene.name(paper))
 }
 
 /// Whether the two have the same issuer, and say alike what they are of.
@@ -58,7 +93,7 @@ fn surplus(scene: &Scene, asset: &Piece) -> Option<[Suspicion; 2]> {
         |amounts: Vec<Option<Number>>| amounts.into_iter().try_fold(Number::default(), |sum, amount| Some(&sum + &amount?));
     // A proposal that is spent stands for its amount.
     let before = total(spent.iter().map(|piece| amount(piece, Term::TRUE)).collect())?;
-    let new: Vec<&Piece> = scene.outputs.iter().filter(is_alike).collect();
+    let new: Vec<&Piece> = scene.outputs.iter().filter(|piece| is_alike(piece) || stands_for(scene, piece, asset)).collect();
     let after = total(new.iter().map(|piece| amount(piece, is_same_asset(scene, asset, piece))).collect())?;
     let shown = |total: &Number| match (sort, total.value()) {
         (Sort::Numeric(scale), Some(units)) => {

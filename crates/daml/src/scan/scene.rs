@@ -9,7 +9,7 @@ use crate::meaning::{is_amount, is_holder, is_issuer, is_paperwork, is_setting};
 use crate::policy::Policy;
 use crate::symbolic::{Leaf, Path, Sort};
 use crate::value::{ContractId, Value, show};
-use indenture_term::{Number, Term, Terms};
+use indenture_term::{Number, Op, Term, Terms};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -41,6 +41,7 @@ pub struct Scene<'s> {
     path: RefCell<&'s mut Path>,
     /// The variables that the transaction branches on. A replay has none to tell of.
     weighed: Option<FxHashSet<Term>>,
+    branches: Vec<Term>,
 }
 
 impl<'s> Scene<'s> {
@@ -78,8 +79,22 @@ impl<'s> Scene<'s> {
         let outputs = transaction.outputs().into_iter().map(|contract| piece(contract, span_of(contract.id))).collect();
         let branches =
             path.decisions.iter().filter(|decision| !decision.is_validity && decision.branch != crate::symbolic::Branch::Guard);
-        let weighed = (!is_replay).then(|| terms.subterms(branches.map(|decision| decision.holds)).into_iter().collect());
-        Some(Self { program, policy, terms, transaction, root, own, argument, inputs, outputs, path: path.into(), weighed })
+        let branches: Vec<Term> = branches.map(|decision| decision.holds).collect();
+        let weighed = (!is_replay).then(|| terms.subterms(branches.iter().copied()).into_iter().collect());
+        Some(Self {
+            program,
+            policy,
+            terms,
+            transaction,
+            root,
+            own,
+            argument,
+            inputs,
+            outputs,
+            path: path.into(),
+            weighed,
+            branches,
+        })
     }
 
     pub fn leaves(&self, value: &Value) -> Vec<Leaf> {
@@ -137,6 +152,17 @@ impl<'s> Scene<'s> {
         let Some(weighed) = &self.weighed else { return unless_known };
         self.number(value)
             .is_some_and(|(_, number)| number.monomials().flat_map(|(factors, _)| factors).any(|factor| weighed.contains(factor)))
+    }
+
+    /// Whether no branch on one of them is on anything else. A replay can't tell, and says yes.
+    pub fn weighs_only(&self, values: [&Value; 2]) -> bool {
+        let own: Vec<Term> =
+            values.iter().filter_map(|value| if let Value::Symbol(symbol) = value { symbol.variable() } else { None }).collect();
+        self.branches.iter().all(|&branch| {
+            let variables = self.terms.subterms([branch]).into_iter().filter(|&term| self.terms.op(term) == Op::Var);
+            let (ours, others): (Vec<Term>, Vec<Term>) = variables.partition(|variable| own.contains(variable));
+            ours.is_empty() || others.is_empty()
+        })
     }
 
     /// Whether it goes into a new contract. A replay can't tell, and says `unless_known`.

@@ -6,7 +6,7 @@ use crate::eval::Machine;
 use crate::ledger::{Command, Ledger, Rejected, Transaction};
 use crate::replay::{Claim, Saved, narrate, realise, script_source};
 use crate::rules::{Rule, Suspicion, dead_choice, runtime_error};
-use crate::symbolic::{Explorer, Fidelity, Inputs, Move, Path, Shortfall, World, unknown_time};
+use crate::symbolic::{Explorer, Fidelity, Inputs, MOST_ITEMS, Move, Path, Shortfall, World, unknown_time};
 use crate::value::Value;
 use indenture_report::{Evidence, Finding, Severity};
 use indenture_solver::{Budget, Solver};
@@ -19,6 +19,8 @@ use std::rc::Rc;
 const MOST_RUNS: usize = 400;
 /// A witness whose replays keep going another way is given up.
 const MOST_REPLAYS: usize = 4;
+/// Of a list or a map, for a choice that refuses all short ones.
+const MOST_ITEMS_TO_COMMIT: usize = 6;
 const DIVERGED: &str = "a candidate that ran differently on the concrete ledger";
 
 #[derive(Default)]
@@ -53,7 +55,10 @@ type Outcome = Result<Transaction, Box<Rejected>>;
 impl Search<'_, '_> {
     pub fn run(mut self) -> Searched {
         self.machine.budget = self.budget.clone();
-        self.searched.shortfalls = self.explore(Fidelity::Search, &mut Self::inspect).0;
+        self.searched.shortfalls = self.explore(Fidelity::Search, MOST_ITEMS, &mut Self::inspect).0;
+        if !self.searched.commits && self.searched.shortfalls.iter().eq([&Shortfall::Bounds]) {
+            self.searched.shortfalls = self.explore(Fidelity::Search, MOST_ITEMS_TO_COMMIT, &mut Self::inspect).0;
+        }
         self.searched.shortfalls.remove(&Shortfall::Bounds);
         if !self.searched.commits && self.mover.choice.is_some() && self.searched.shortfalls.is_empty() {
             self.prove_dead();
@@ -66,10 +71,12 @@ impl Search<'_, '_> {
     fn explore(
         &mut self,
         fidelity: Fidelity,
+        most_items: usize,
         visit: &mut dyn FnMut(&mut Self, &mut Stage, &Outcome) -> bool,
     ) -> (BTreeSet<Shortfall>, bool) {
         let (program, terms, budget) = (self.machine.program, Rc::new(Terms::default()), self.budget.part(1));
         let (solver, mut inputs) = (Solver::new(&terms, self.brief.workers, &budget), Inputs::new(terms.clone(), fidelity));
+        inputs.most_items = most_items;
         let now = unknown_time(&mut inputs);
         let Some(command) = self.mover.draft(program, &mut inputs) else {
             return ([Shortfall::Unsupported("a type that has no value to store".into())].into(), false);
@@ -206,7 +213,7 @@ impl Search<'_, '_> {
     /// The search kept to small values and short lists, so it takes a proof to say that no run commits.
     fn prove_dead(&mut self) {
         let (known, mut has_valid_contract, mut branches) = (self.searched.findings.len(), false, false);
-        let (_, is_dead) = self.explore(Fidelity::Proof, &mut |search, stage, outcome| {
+        let (_, is_dead) = self.explore(Fidelity::Proof, MOST_ITEMS, &mut |search, stage, outcome| {
             let Some(path) = search.machine.path.as_deref().filter(|_| outcome.is_err()) else { return false };
             branches |= path.decisions.iter().any(|decision| !decision.is_validity && !decision.is_form);
             has_valid_contract = true;

@@ -68,6 +68,7 @@ impl Runner<'_, '_> {
         let span = self.machine.span;
         let outcome = self.machine.submit(submission);
         self.machine.span = span;
+        self.submissions.push((submission.clone(), outcome.is_ok()));
         match outcome {
             Ok((attempt, _)) if expect == Expect::Failure => {
                 let failure = Failure::Error("the submission had to fail, and it succeeded".into());

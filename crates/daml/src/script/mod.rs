@@ -9,7 +9,7 @@ mod questions;
 mod users;
 
 use crate::eval::{Failure, Machine, Result};
-use crate::ledger::{Ledger, Rejected, Transaction};
+use crate::ledger::{Ledger, Rejected, Submission, Transaction};
 use crate::lf::{DataId, PackageId, Program, SpanId, ValueId};
 use crate::value::Value;
 
@@ -39,6 +39,9 @@ pub fn script_name(program: &Program, id: ValueId) -> String {
 pub struct Performance {
     /// Those that were committed.
     pub transactions: Vec<Transaction>,
+    /// All of them, each with whether it was.
+    pub submissions: Vec<(Submission, bool)>,
+    pub has_set_time: bool,
     pub failure: Option<Failure>,
     /// The submission that the script ended at, if it was one: refused, or accepted though it had to fail.
     pub culprit: Option<Rejected>,
@@ -54,6 +57,8 @@ struct Runner<'m, 'p> {
     users: users::Users,
     tree_types: Option<commands::TreeTypes>,
     transactions: Vec<Transaction>,
+    submissions: Vec<(Submission, bool)>,
+    has_set_time: bool,
     culprit: Option<Rejected>,
 }
 
@@ -70,11 +75,15 @@ pub fn run_script(machine: &mut Machine, script: ValueId) -> Performance {
         users: Default::default(),
         tree_types: None,
         transactions: Vec::new(),
+        submissions: Vec::new(),
+        has_set_time: false,
         culprit: None,
     };
     let failure = runner.machine.global(script).and_then(|script| runner.run(&script)).err().map(|failure| *failure);
     Performance {
         transactions: runner.transactions,
+        submissions: runner.submissions,
+        has_set_time: runner.has_set_time,
         culprit: runner.culprit.filter(|_| failure.is_some()),
         failure,
         span: runner.machine.span,

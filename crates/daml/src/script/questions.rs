@@ -35,7 +35,7 @@ impl Runner<'_, '_> {
         match name {
             "GetTime" => Ok(self.machine.ledger.time.clone()),
             "SetTime" => {
-                self.machine.ledger.time = self.field(payload, "time")?.clone();
+                (self.machine.ledger.time, self.has_set_time) = (self.field(payload, "time")?.clone(), true);
                 Ok(Value::Unit)
             }
             "Sleep" => Ok(Value::Unit),

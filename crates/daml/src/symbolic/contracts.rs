@@ -26,7 +26,7 @@ impl Path {
     }
 }
 
-/// Ids can be coerced, so only two different templates rule it out.
+/// Nothing checks an id until it is used, so a proof lets any two be the same. A search spares those of different templates.
 fn may_coincide(program: &Program, a: Option<DataId>, b: Option<DataId>) -> bool {
     a.zip(b).is_none_or(|(a, b)| program[a].template.is_none() || program[b].template.is_none() || program.are_versions(a, b))
 }
@@ -47,7 +47,7 @@ impl Machine<'_> {
             return Ok(known);
         }
         let later: Vec<ContractId> = path.holders(input).filter_map(|holder| path.id_of(holder)).collect();
-        let fits = |other: Option<DataId>| may_coincide(program, path.target(input), other);
+        let fits = |other: Option<DataId>| path.is_proving() || may_coincide(program, path.target(input), other);
         let earlier =
             path.identified.iter().filter(|(other, id)| !later.contains(id) && fits(path.target(*other))).map(|&(_, id)| id);
         let created = self.ledger.earlier().filter(|contract| path.world == World::Closed && fits(Some(contract.template)));

@@ -61,8 +61,8 @@ pub struct Input {
 
 impl Input {
     /// Whether it is past the bounds, so that no other form is tried.
-    pub fn is_beyond(&self) -> bool {
-        self.place.index >= MOST_ITEMS || self.place.depth >= DEEPEST
+    pub fn is_beyond(&self, most_items: usize) -> bool {
+        self.place.index >= most_items || self.place.depth >= DEEPEST
     }
 }
 
@@ -75,6 +75,7 @@ struct Names {
 pub struct Inputs {
     pub terms: Rc<Terms>,
     pub fidelity: Fidelity,
+    pub most_items: usize,
     inputs: Vec<Input>,
     parts: FxHashMap<(InputId, usize), Rc<[Value]>>,
     templates: FxHashMap<InputId, Term>,
@@ -133,7 +134,7 @@ impl Symbol {
 impl Inputs {
     pub fn new(terms: Rc<Terms>, fidelity: Fidelity) -> Self {
         let (inputs, parts, templates, names, unknowns, scalars) = Default::default();
-        Self { terms, fidelity, inputs, parts, templates, names, unknowns, scalars }
+        Self { terms, fidelity, most_items: MOST_ITEMS, inputs, parts, templates, names, unknowns, scalars }
     }
 
     pub fn number_of(&mut self, sort: Sort, name: &str) -> usize {

@@ -12,6 +12,8 @@ use std::cmp::Ordering;
 /// What an id that the run never looked at is.
 const DANGLING: ContractId = ContractId(u32::MAX);
 
+const MOST_KEYS_OFFERED: usize = 8;
+
 impl Inputs {
     /// The value with that constructor. A map is left as a list of its first key, its first value and the rest.
     fn formed(&mut self, program: &Program, id: InputId, form: usize) -> Result<Value> {
@@ -86,7 +88,7 @@ impl Inputs {
 impl Path {
     fn form(&mut self, id: InputId) -> usize {
         let (input, terms) = (&self.inputs[id], self.terms());
-        if !input.is_beyond() {
+        if !input.is_beyond(self.inputs.most_items) {
             return self.choose(input.form, input.forms);
         }
         let (variable, form) = (input.form, self.model.value(&terms, input.form));
@@ -177,6 +179,18 @@ impl Machine<'_> {
             _ => path.decide(terms.below(&first, &second)),
         };
         Ok(if is_less { Ordering::Less } else { Ordering::Greater })
+    }
+
+    /// A search keeps to one order of names, so the way down a map would pass by keys that this one could be made equal to.
+    pub(crate) fn offer_keys(&mut self, map: &Map, key: &Value) -> Result<()> {
+        if self.path.as_ref().is_some_and(|path| !path.is_proving()) && (2..=MOST_KEYS_OFFERED).contains(&map.len()) {
+            for (other, _) in map.entries() {
+                if self.are_equal(key, other)? {
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Of different ids. A real ledger's are hashes, so a proof allows either order.

@@ -1,0 +1,1 @@
+property x { always(forall a: A. exists b: B. b.n == a.n); }

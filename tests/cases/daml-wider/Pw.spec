@@ -1,0 +1,1 @@
+property x { always(CHOICE == G.Go ==> COUNT(N) <= prev(COUNT(N))); }
