@@ -36,15 +36,11 @@ fn mutated(line: &str, parties: &[&str], fetched: &[String]) -> Option<(&'static
     }
 }
 
-/// The medium and high findings, each by its rule and its choice.
-fn alarms(program: &Program, template: &str, policy: &Policy, workers: &Workers) -> BTreeSet<(String, Option<String>)> {
+/// The medium and high findings, each by its message.
+fn alarms(program: &Program, template: &str, policy: &Policy, workers: &Workers) -> BTreeSet<String> {
     let templates = program.templates().filter(|&id| program.qualified(id) == template).collect();
     let findings = scan(program, &Settings { templates, policy: policy.clone(), ..Settings::default() }, workers).findings;
-    findings
-        .into_iter()
-        .filter(|finding| finding.severity >= Severity::Medium)
-        .map(|finding| (finding.rule, finding.location.function))
-        .collect()
+    findings.into_iter().filter(|finding| finding.severity >= Severity::Medium).map(|finding| finding.message).collect()
 }
 
 fn main() -> Result<()> {

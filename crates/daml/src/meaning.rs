@@ -59,7 +59,13 @@ pub fn is_holder(field: &str) -> bool {
 
 /// A field that says what kind of thing is meant.
 pub fn is_kind(field: &str) -> bool {
-    has_word(field, "currency ccy instrument symbol ticker asset token denomination isin commodity product")
+    has_word(field, "currency ccy instrument symbol ticker asset token denomination isin commodity product underlying")
+}
+
+/// A field that says which contract of the template is meant, as `orderId` does for a `PurchaseOrder`.
+pub fn identifies(field: &str, template: &str) -> bool {
+    matches!(&words(field)[..], [.., noun, _] if words(template).last() == Some(noun))
+        && ends_in(field, "id number no ref reference code name")
 }
 
 /// Paperwork that someone can take up.

@@ -3,6 +3,7 @@
 use super::{Rule, Suspicion};
 use crate::policy::is_under;
 use crate::scan::{Piece, Scene};
+use crate::value::Value;
 use indenture_report::{RulePage, Severity};
 use indenture_term::Term;
 
@@ -13,7 +14,7 @@ pub static RULE: Rule = Rule {
         title: "A party acts who is not meant to",
         witness: "A choice is exercised, or a contract created, with the authority of nobody whom the policy names. Where the policy is \
                   silent: a party that no contract names exercises a choice by naming itself as its controller.",
-        not_a_finding: "A choice that only reads. A controller that is checked against a contract. Tidying up after a deadline is low.",
+        not_a_finding: "A choice that only reads. A controller that is checked against a contract. Tidying up after a deadline is low, and so is concluding what all have signed.",
         help: "take the controller or the signatory from the contract's own fields, or check the argument against them",
         vulnerable: include_str!("examples/access-control.daml"),
         fixed: include_str!("examples/access-control.fixed.daml"),
@@ -63,6 +64,22 @@ fn self_appointed(scene: &Scene) -> Vec<Suspicion> {
     };
     let profits =
         terms.any(scene.submitters().iter().map(|party| scene.among(party, scene.outputs.iter().flat_map(Piece::party_values))));
+    // Anyone may well be meant to conclude what all have signed: the contract holds its successor, and adds no signatory to it.
+    let held: Vec<&Value> = scene.own.contract.payload.all_parts().collect();
+    let is_held = |new: &Piece| {
+        held.iter().any(|part| matches!((part, &new.contract.payload), (Value::Record(a, _), Value::Record(b, _)) if a == b))
+            && new.contract.template != scene.own.contract.template
+    };
+    let is_everyones = |new: &Piece| new.parties.iter().all(|leaf| scene.signs(new, leaf));
+    if scene.inputs.is_empty()
+        && scene.argument.len() == 1
+        && matches!(&scene.outputs[..], [new] if is_held(new) && is_everyones(new))
+    {
+        return vec![
+            suspicion("concludes", Term::TRUE, format!("concludes a {} of others", scene.name(&scene.own)))
+                .lessened_to(Severity::Low),
+        ];
+    }
     let mut suspicions = Vec::new();
     if let Some(name) = used().find(|piece| piece.is_archived).map(|piece| scene.name(piece)) {
         // Anyone may well be meant to clear away what has expired.

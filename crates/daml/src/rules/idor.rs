@@ -1,7 +1,7 @@
 //! A choice that commits with another contract than the one it means.
 
 use super::{Rule, Suspicion};
-use crate::meaning::{is_holder, is_issuer, is_kind, is_operator, is_price};
+use crate::meaning::{identifies, is_holder, is_issuer, is_kind, is_operator, is_price};
 use crate::scan::{Piece, Scene, is_party};
 use crate::symbolic::Leaf;
 use crate::value::Value;
@@ -35,8 +35,18 @@ fn suspect(scene: &Scene) -> Vec<Suspicion> {
         suspicions.extend(untied_payloads(scene, piece));
         suspicions.extend(piece.parties.iter().filter_map(|leaf| forged(scene, piece, leaf)));
         suspicions.extend(piece.parties.iter().filter_map(|leaf| anothers(scene, piece, leaf)));
-        suspicions.extend(piece.leaves.iter().filter_map(|leaf| other_kind(scene, piece, leaf)));
-        suspicions.extend(underpaid(scene, piece));
+        suspicions.extend(piece.parties.iter().filter_map(|leaf| paid_with_own(scene, piece, leaf)));
+        // The terms may also stand in an offer that is passed with it.
+        let is_offer = |other: &&Piece| {
+            other.is_passed
+                && scene.holding(piece).is_some()
+                && scene.holding(other).is_none()
+                && scene.name(other) != scene.name(piece)
+        };
+        for terms in [&scene.own].into_iter().chain(scene.inputs.iter().filter(is_offer)) {
+            suspicions.extend(piece.leaves.iter().filter_map(|leaf| other_kind(scene, terms, piece, leaf)));
+            suspicions.extend(underpaid(scene, terms, piece));
+        }
     }
     suspicions
         .into_iter()
@@ -136,27 +146,61 @@ fn anothers(scene: &Scene, piece: &Piece, holder: &Leaf) -> Option<Suspicion> {
     ))
 }
 
-/// Both contracts say what kind of thing is meant, and the choice never looks.
-fn other_kind(scene: &Scene, piece: &Piece, given: &Leaf) -> Option<Suspicion> {
-    let (name, wanted) = (scene.name(piece), scene.own.leaf(given.label())?);
-    (!given.is_listed && is_kind(given.label()) && !is_party(&given.value) && !scene.weighs(&given.value, false)).then_some(())?;
+/// An asset goes to a signatory who had it already, and who takes that as the submitter's side of the deal.
+fn paid_with_own(scene: &Scene, piece: &Piece, holder: &Leaf) -> Option<Suspicion> {
+    let (terms, name, own) = (&scene.terms, scene.name(piece), &scene.own);
+    (own.is_archived
+        && piece.is_archived
+        && is_holder(holder.label())
+        && !holder.is_listed
+        && !scene.stores(&holder.value, false))
+    .then_some(())?;
+    let new =
+        scene.outputs.iter().find(|new| new.contract.template == piece.contract.template && scene.holding(new).is_some())?;
+    let payee = &new.leaves.iter().find(|leaf| leaf.path == holder.path)?.value;
+    let named: Vec<&Value> = own.party_values().chain(scene.argument_parties()).collect();
+    let are_distinct = named.iter().enumerate().map(|(index, party)| scene.outside(party, named[..index].iter().copied()));
+    let is_cheated = [
+        scene.same(payee, &holder.value),
+        scene.among(payee, &own.contract.signatories),
+        scene.outside(payee, scene.submitters()),
+    ];
+    Some(Suspicion::new(
+        format!("own {name}"),
+        terms.all(is_cheated.into_iter().chain(are_distinct)),
+        (piece.span, USED_HERE),
+        format!("takes a {name} without a check of whose it is"),
+        format!("{} pays {} with that party's own {name}", scene.who(), scene.show(payee)),
+    ))
+}
+
+/// Both contracts say which thing is meant, or what kind, and the choice never looks.
+fn other_kind(scene: &Scene, stated: &Piece, piece: &Piece, given: &Leaf) -> Option<Suspicion> {
+    let name = scene.name(piece);
+    // `flightNumber` says which `Flight` is meant, but a `trackingId` is each contract's own.
+    let is_telling = |leaf: &Leaf| {
+        is_kind(leaf.label()) || scene.name(stated) != name && leaf.path.split('.').any(|field| identifies(field, name))
+    };
+    let is_alike = |leaf: &&Leaf| !leaf.is_listed && leaf.label() == given.label() && (is_telling(leaf) || is_telling(given));
+    let wanted = stated.leaves.iter().find(is_alike)?;
+    (!given.is_listed && !is_party(&given.value) && !scene.weighs(&given.value, false)).then_some(())?;
     (scene.number(&given.value)?.0 == scene.number(&wanted.value)?.0).then_some(())?;
     Some(Suspicion::new(
         format!("kind {name}.{}", given.path),
         scene.terms.not(scene.same(&given.value, &wanted.value)),
         (piece.span, USED_HERE),
-        format!("never compares the `{}` of the {name} with its own", given.label()),
+        format!("never compares the `{}` of the {name} with that of the {}", given.label(), scene.name(stated)),
         format!("{} passes {} where {} is meant", scene.who(), scene.show(&given.value), scene.show(&wanted.value)),
     ))
 }
 
 /// An asset changes hands, and the price that the choice's own contract states plays no part, or lets next to nothing pass.
-fn underpaid(scene: &Scene, piece: &Piece) -> Option<Suspicion> {
+fn underpaid(scene: &Scene, stated: &Piece, piece: &Piece) -> Option<Suspicion> {
     let (name, paid) = (scene.name(piece), scene.holding(piece).filter(|_| piece.is_archived)?);
     let (sort, amount) = scene.number(&paid.value)?;
     let is_stated =
         |leaf: &&Leaf| !leaf.is_listed && is_price(leaf.label()) && scene.number(&leaf.value).is_some_and(|(own, _)| own == sort);
-    let prices: Vec<&Leaf> = scene.own.leaves.iter().filter(is_stated).collect();
+    let prices: Vec<&Leaf> = stated.leaves.iter().filter(is_stated).collect();
     let (price, terms) = (prices.first()?, &scene.terms);
     let is_passed_over = prices.iter().all(|price| !scene.weighs(&price.value, false));
     let is_plain = is_passed_over || prices.len() == 1 && scene.weighs_only([&price.value, &paid.value]);
@@ -164,9 +208,8 @@ fn underpaid(scene: &Scene, piece: &Piece) -> Option<Suspicion> {
     let inflated = &amount * &Number::constant(if is_passed_over { 1 } else { DUST });
     let payments =
         scene.outputs.iter().filter(|new| new.contract.template == piece.contract.template).flat_map(Piece::party_values);
-    let is_payee = |party: &Value| {
-        terms.both(scene.among(party, &scene.own.contract.signatories), scene.outside(party, piece.party_values()))
-    };
+    let is_payee =
+        |party: &Value| terms.both(scene.among(party, &stated.contract.signatories), scene.outside(party, piece.party_values()));
     Some(Suspicion::new(
         format!("price {name}"),
         terms.both(terms.any(payments.map(is_payee)), terms.below(&inflated, &scene.number(&price.value)?.1)),

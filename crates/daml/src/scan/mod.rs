@@ -27,12 +27,17 @@ const WORK_PER_CHOICE: u64 = 24_000_000;
 const SCRIPTS_SHARE: usize = 4;
 /// Most choices take far less than their share of the time, so each may take this many.
 const SHARES_PER_CHOICE: usize = 8;
+/// The choices share these out, each within the least and the most.
+const RUNS_PER_PACKAGE: usize = 40_000;
+const RUNS_PER_CHOICE: [usize; 2] = [400, 4000];
 const NAMED_PLACES: usize = 6;
 
 pub struct Brief<'b> {
     settings: &'b Settings,
     workers: &'b Workers,
     seeds: Seeds,
+    /// For one choice, at the least effort.
+    most_runs: usize,
 }
 
 impl Brief<'_> {
@@ -56,8 +61,9 @@ pub fn scan(program: &Program, settings: &Settings, workers: &Workers) -> Subjec
             Seeds::of_script(machine, script)
         },
     );
-    let brief = Brief { settings, workers, seeds: of_scripts.into_iter().fold(Seeds::default(), Seeds::merged) };
     let moves: Vec<Move> = settings.templates.iter().flat_map(|&template| Move::of(program, template)).collect();
+    let most_runs = (RUNS_PER_PACKAGE / moves.len().max(1)).clamp(RUNS_PER_CHOICE[0], RUNS_PER_CHOICE[1]);
+    let brief = Brief { settings, workers, seeds: of_scripts.into_iter().fold(Seeds::default(), Seeds::merged), most_runs };
     let waiting = AtomicUsize::new(moves.len());
     let all = per_thread(program, &moves, crate::replay::filler, |machine: &mut Machine, filler, &mover| {
         let turns = waiting.fetch_sub(1, Ordering::Relaxed).div_ceil(SHARES_PER_CHOICE);
@@ -89,7 +95,8 @@ fn result(program: &Program, moves: &[Move], all: Vec<Searched>) -> SubjectResul
         (statistics.paths, statistics.solver_queries) =
             (statistics.paths + searched.paths, statistics.solver_queries + searched.queries);
         // A flaw in shared code is told once, by its shortest trace.
-        for new in searched.findings {
+        let earlier = findings.len();
+        for new in searched.findings.into_values() {
             let place = |finding: &Finding| {
                 (
                     finding.rule.clone(),
@@ -99,7 +106,7 @@ fn result(program: &Program, moves: &[Move], all: Vec<Searched>) -> SubjectResul
                 )
             };
             let rank = |finding: &Finding| (std::cmp::Reverse(finding.severity), finding.trace.len());
-            match findings.iter_mut().find(|known| place(known) == place(&new)) {
+            match findings[..earlier].iter_mut().find(|known| place(known) == place(&new)) {
                 Some(known) if rank(&new) < rank(known) => *known = new,
                 Some(_) => {}
                 None => findings.push(new),

@@ -12,11 +12,9 @@ use indenture_report::{Evidence, Finding, Severity};
 use indenture_solver::{Budget, Solver};
 use indenture_term::{Term, Terms};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-/// At the least effort.
-const MOST_RUNS: usize = 400;
 /// A witness whose replays keep going another way is given up.
 const MOST_REPLAYS: usize = 4;
 /// Of a list or a map, for a choice that refuses all short ones.
@@ -25,7 +23,8 @@ const DIVERGED: &str = "a candidate that ran differently on the concrete ledger"
 
 #[derive(Default)]
 pub struct Searched {
-    pub findings: Vec<Finding>,
+    /// By their kinds.
+    pub findings: BTreeMap<String, Finding>,
     pub shortfalls: BTreeSet<Shortfall>,
     pub commits: bool,
     pub paths: u64,
@@ -76,14 +75,14 @@ impl Search<'_, '_> {
     ) -> (BTreeSet<Shortfall>, bool) {
         let (program, terms, budget) = (self.machine.program, Rc::new(Terms::default()), self.budget.part(1));
         let (solver, mut inputs) = (Solver::new(&terms, self.brief.workers, &budget), Inputs::new(terms.clone(), fidelity));
-        inputs.most_items = most_items;
+        (inputs.most_items, inputs.fills_parties) = (most_items, !self.brief.settings.policy.template.is_empty());
         let now = unknown_time(&mut inputs);
         let Some(command) = self.mover.draft(program, &mut inputs) else {
             return ([Shortfall::Unsupported("a type that has no value to store".into())].into(), false);
         };
         let starts = self.brief.seeds.starts(program, &mut inputs, self.mover, &command, &now);
         self.machine.path = Some(Path::new(inputs, World::Open).into());
-        let explorer = Explorer::new(&terms, &solver, starts, MOST_RUNS, self.brief.settings.effort);
+        let explorer = Explorer::new(&terms, &solver, starts, self.brief.most_runs, self.brief.settings.effort);
         let (mut stage, mut goes_on) = (Stage { explorer, command, now, failed: FxHashMap::default() }, true);
         while goes_on && stage.explorer.begin(self.machine) {
             self.machine.ledger = Ledger::default();
@@ -97,7 +96,8 @@ impl Search<'_, '_> {
         (self.searched.paths, self.searched.queries) =
             (self.searched.paths + stage.explorer.runs, self.searched.queries + solver.queries());
         let is_exhaustive = goes_on && stage.explorer.is_exhaustive();
-        let unreplayed = stage.failed.keys().any(|(rule, _)| self.searched.findings.iter().all(|finding| finding.rule != *rule));
+        let unreplayed =
+            stage.failed.keys().any(|(rule, _)| self.searched.findings.values().all(|finding| finding.rule != *rule));
         stage.explorer.shortfalls.extend(unreplayed.then(|| Shortfall::Unsupported(DIVERGED.into())));
         (stage.explorer.shortfalls, is_exhaustive)
     }
@@ -137,14 +137,18 @@ impl Search<'_, '_> {
         true
     }
 
-    /// Each place that crashes is a finding. For the other rules, the gravest in a choice is enough.
+    /// Each place that crashes is a finding, and each way to pass the wrong contract. Otherwise the gravest in a choice is enough.
+    fn kind(rule: &Rule, key: &str) -> String {
+        match rule.page.id {
+            "runtime-error" => key.into(),
+            "idor" => key.split(' ').next().unwrap_or(key).into(),
+            other => other.into(),
+        }
+    }
+
     fn is_new(&self, rule: &Rule, suspicion: &Suspicion) -> bool {
-        let line = || self.machine.program.locate(suspicion.span, None).line;
         let severity = suspicion.lessened_to.unwrap_or(rule.page.severity);
-        let stands = |finding: &Finding| {
-            finding.severity >= severity && (rule.page.id != runtime_error::RULE.page.id || finding.location.line == line())
-        };
-        !self.searched.findings.iter().any(|finding| finding.rule == rule.page.id && stands(finding))
+        self.searched.findings.get(&Self::kind(rule, &suspicion.key)).is_none_or(|known| known.severity < severity)
     }
 
     fn pursue(&mut self, stage: &mut Stage, rule: &'static Rule, suspicion: &Suspicion) {
@@ -189,24 +193,26 @@ impl Search<'_, '_> {
         // A place in a dependency has no source to show.
         let is_shown =
             witness.span.is_some_and(|span| program[program[span].module].package == program.package_of(self.mover.template));
-        self.searched.findings.retain(|finding| finding.rule != rule.page.id || rule.page.id == runtime_error::RULE.page.id);
-        self.searched.findings.push(Finding {
-            rule: rule.page.id.into(),
-            severity: witness.lessened_to.unwrap_or(rule.page.severity),
-            evidence: Evidence::Replayed,
-            message,
-            location: if is_shown { place } else { own },
-            label: if is_shown || witness.span.is_none() {
-                witness.label.into()
-            } else {
-                format!("{}, at {}", witness.label, locate(witness.span))
+        self.searched.findings.insert(
+            Self::kind(rule, key),
+            Finding {
+                rule: rule.page.id.into(),
+                severity: witness.lessened_to.unwrap_or(rule.page.severity),
+                evidence: Evidence::Replayed,
+                message,
+                location: if is_shown { place } else { own },
+                label: if is_shown || witness.span.is_none() {
+                    witness.label.into()
+                } else {
+                    format!("{}, at {}", witness.label, locate(witness.span))
+                },
+                related: Vec::new(),
+                witness: witness.witness,
+                trace: narrate(program, &scenario, &played),
+                help: rule.page.help.into(),
+                counterexample: saved.to_json(),
             },
-            related: Vec::new(),
-            witness: witness.witness,
-            trace: narrate(program, &scenario, &played),
-            help: rule.page.help.into(),
-            counterexample: saved.to_json(),
-        });
+        );
         Some(())
     }
 
@@ -225,7 +231,7 @@ impl Search<'_, '_> {
             }
             true
         });
-        let attempt = self.searched.findings.split_off(known).pop().filter(|_| is_dead);
+        let attempt = self.searched.findings.remove(dead_choice::RULE.page.id).filter(|_| is_dead);
         if attempt.is_none() && (has_valid_contract || !is_dead) {
             self.searched
                 .shortfalls
@@ -235,7 +241,7 @@ impl Search<'_, '_> {
         self.searched.findings.extend(
             attempt
                 .filter(|_| self.brief.wants(&dead_choice::RULE))
-                .map(|finding| Finding { severity: severity(&finding), ..finding }),
+                .map(|finding| (finding.rule.clone(), Finding { severity: severity(&finding), ..finding })),
         );
     }
 }

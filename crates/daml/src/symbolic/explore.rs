@@ -16,6 +16,8 @@ const SOLVER_STEPS: u64 = 400_000;
 const WORK_PER_DECISION: u64 = 200;
 /// Taking a failed run's last branch the other way is this many times likelier to get further than any other.
 const REPAIR_BIAS: u32 = 8;
+/// Mending a run takes many steps, so the first few that get through are tried again with each input in another form.
+const RETRIED_SUCCESSES: usize = 2;
 const MOST_RENAMINGS: usize = 24;
 
 /// The values that differ from the preferred ones.
@@ -52,6 +54,8 @@ struct Alternative {
     index: usize,
     node: usize,
     is_repair: bool,
+    /// It has been tried, perhaps, but not from values that get through.
+    is_retry: bool,
 }
 
 type Site = (Option<crate::lf::SpanId>, bool, Option<Term>);
@@ -64,6 +68,7 @@ pub struct Explorer<'s> {
     starts: Vec<Assignment>,
     current: Assignment,
     detours: u32,
+    successes: usize,
     /// The tree of paths: from a node and a condition to the next node.
     edges: FxHashMap<(usize, Term), usize>,
     /// For each node, whether a run has come there or none can.
@@ -79,7 +84,7 @@ pub struct Explorer<'s> {
 impl<'s> Explorer<'s> {
     /// The `starts` are run first, the last one first.
     pub fn new(terms: &'s Terms, solver: &'s Solver<'s>, starts: Vec<Assignment>, most_runs: usize, effort: u32) -> Self {
-        let (current, detours, edges, alternatives, queue, attempts, variables, shortfalls, runs) = Default::default();
+        let (current, detours, successes, edges, alternatives, queue, attempts, variables, shortfalls, runs) = Default::default();
         let (effort, runs_left, is_settled) = (effort.into(), most_runs * effort as usize, vec![true]);
         Self {
             solver,
@@ -89,6 +94,7 @@ impl<'s> Explorer<'s> {
             starts,
             current,
             detours,
+            successes,
             edges,
             is_settled,
             alternatives,
@@ -122,13 +128,16 @@ impl<'s> Explorer<'s> {
         self.solver.budget.spend(WORK_PER_DECISION * (1 + path.decisions.len() as u64));
         let (run, mut node) =
             (Rc::new(Run { decisions: path.decisions.clone(), assignment: self.current.clone(), detours: self.detours }), 0);
+        self.successes += usize::from(failure.is_none());
+        let is_early_success = failure.is_none() && self.successes <= RETRIED_SUCCESSES && !path.is_proving();
         for (index, decision) in run.decisions.iter().enumerate() {
             let other = (node, self.terms.not(decision.holds));
+            let is_retry = is_early_success && decision.is_form && !decision.is_validity;
             match decision.branch {
                 Branch::Bound => _ = self.shortfalls.insert(Shortfall::Bounds),
-                Branch::Free if !self.edges.contains_key(&other) => {
+                Branch::Free if is_retry || !self.edges.contains_key(&other) => {
                     let is_repair = failure.is_some() && index + 1 == run.decisions.len();
-                    let alternative = Alternative { run: run.clone(), index, node: self.child(other), is_repair };
+                    let alternative = Alternative { run: run.clone(), index, node: self.child(other), is_repair, is_retry };
                     self.queue.push((Reverse(self.cost(&alternative)), self.alternatives.len()));
                     self.alternatives.push(Some(alternative));
                 }
@@ -152,13 +161,21 @@ impl<'s> Explorer<'s> {
     fn cost(&self, alternative: &Alternative) -> u32 {
         let decision = &alternative.run.decisions[alternative.index];
         let attempts = self.attempts.get(&site(decision, !decision.is_true)).copied().unwrap_or(0);
-        let own = if alternative.is_repair { attempts } else { REPAIR_BIAS * (attempts + 1 + u32::from(decision.is_validity)) };
+        let own = if alternative.is_retry {
+            0
+        } else if alternative.is_repair {
+            attempts
+        } else {
+            REPAIR_BIAS * (attempts + 1 + u32::from(decision.is_validity))
+        };
         own + REPAIR_BIAS / 2 * alternative.run.detours
     }
 
     fn next_assignment(&mut self) -> Option<Assignment> {
         while let Some((Reverse(cost), id)) = self.queue.pop() {
-            let Some(alternative) = self.alternatives[id].take().filter(|alternative| !self.is_settled[alternative.node]) else {
+            let Some(alternative) =
+                self.alternatives[id].take().filter(|alternative| alternative.is_retry || !self.is_settled[alternative.node])
+            else {
                 continue;
             };
             if self.cost(&alternative) > cost {
@@ -171,7 +188,7 @@ impl<'s> Explorer<'s> {
                 self.shortfalls.insert(shortfall);
                 return None;
             }
-            let Alternative { run, index, node, is_repair } = alternative;
+            let Alternative { run, index, node, is_repair, .. } = alternative;
             let decision = &run.decisions[index];
             self.detours = run.detours + u32::from(!is_repair && !decision.is_form);
             *self.attempts.entry(site(decision, !decision.is_true)).or_default() += 1;

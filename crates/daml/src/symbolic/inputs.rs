@@ -76,6 +76,8 @@ pub struct Inputs {
     pub terms: Rc<Terms>,
     pub fidelity: Fidelity,
     pub most_items: usize,
+    /// Lists and sets of parties start with one, since a policy may speak of a field that no code looks at.
+    pub fills_parties: bool,
     inputs: Vec<Input>,
     parts: FxHashMap<(InputId, usize), Rc<[Value]>>,
     templates: FxHashMap<InputId, Term>,
@@ -134,7 +136,7 @@ impl Symbol {
 impl Inputs {
     pub fn new(terms: Rc<Terms>, fidelity: Fidelity) -> Self {
         let (inputs, parts, templates, names, unknowns, scalars) = Default::default();
-        Self { terms, fidelity, most_items: MOST_ITEMS, inputs, parts, templates, names, unknowns, scalars }
+        Self { terms, fidelity, most_items: MOST_ITEMS, fills_parties: false, inputs, parts, templates, names, unknowns, scalars }
     }
 
     pub fn number_of(&mut self, sort: Sort, name: &str) -> usize {
@@ -220,6 +222,11 @@ impl Inputs {
             match (Sort::of(of_type), of_type.primitive(), of_type.data().map(|data| (data, &program[data].shape))) {
                 (Some(sort), ..) => return Some(self.scalar(sort, place)),
                 (_, Some(Primitive::Unit), _) => return Some(Value::Unit),
+                (_, Some(Primitive::List | Primitive::Map | Primitive::Optional), _)
+                    if self.fills_parties && place.index == 0 && Sort::of(&of_type.argument(0)) == Some(Sort::Party) =>
+                {
+                    (2, 1)
+                }
                 (_, Some(Primitive::Bool | Primitive::Optional | Primitive::Map | Primitive::TextMap), _) => (2, 0),
                 (_, Some(Primitive::List), _) => {
                     (2, usize::from(place.origin == Origin::Caller && place.index == 0 && place.depth < 2))

@@ -1,1 +1,0 @@
-property x { always(CHOICE == G.Go ==> COUNT(N) <= prev(COUNT(N))); }

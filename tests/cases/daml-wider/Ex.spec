@@ -1,1 +1,0 @@
-property x { always(forall a: A. exists b: B. b.n == a.n); }
