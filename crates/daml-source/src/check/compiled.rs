@@ -125,7 +125,7 @@ impl Checker {
     fn offer_type(&mut self, id: DataId) -> Option<()> {
         let (data, head, mut scope) = (self.program[id].clone(), Ty::Data(id), Variables::new());
         let variables = self.lift_variables(&data.parameters, &mut scope);
-        let shapes: Vec<(Name, Form, Vec<(Name, Type)>)> = match data.shape {
+        let shapes: Vec<_> = match data.shape {
             Shape::Synonym(body) => return self.offer_class(id, variables, &body, &mut scope),
             Shape::Record(fields) => vec![(data.name, Form::Record(id), fields)],
             Shape::Enum(names) => names.into_iter().map(|name| (name, Form::Enum(id), Vec::new())).collect(),
@@ -168,8 +168,8 @@ impl Checker {
     }
 
     /// The value beside a definition that holds what Daml-LF has no form for.
-    fn note(&mut self, prefix: &str, name: &str) -> Option<ValueId> {
-        let name = self.program.known_name(&format!("$${prefix}{name}"))?;
+    fn note(&mut self, name: &str) -> Option<ValueId> {
+        let name = self.program.known_name(&format!("$${name}"))?;
         Some(self.program.value_id(self.unit.id, name)).filter(|&id| self.program[id].signature.is_some())
     }
 
@@ -187,7 +187,7 @@ impl Checker {
                 .collect()
         };
         let noted = self
-            .note("fd", &self.program.short(id).to_owned())
+            .note(&format!("fd{}", self.program.short(id)))
             .and_then(|note| self.program[note].signature.clone())
             .map(|signature| signature.argument(0));
         let class = Rc::make_mut(&mut self.classes[index]);
@@ -201,7 +201,7 @@ impl Checker {
             let (Some(ty), text) = (self.lifted(&of_type.argument(1), scope), self.program[member].to_owned()) else { continue };
             match text.strip_prefix("m_") {
                 Some(method) => {
-                    let (name, default) = (self.program.name(&unmangled(method)), self.note("dm", method));
+                    let (name, default) = (self.program.name(&unmangled(method)), self.note(&format!("dm{method}")));
                     self.add_method(index, name, ty, default);
                     let value = self.program.value_id(self.unit.id, name);
                     self.unit.own.add(name, Entity::Value(value));

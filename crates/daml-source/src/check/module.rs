@@ -127,7 +127,7 @@ impl Checker {
     fn declare_contracts(&mut self, declarations: &[Declaration], agenda: &mut Agenda) {
         let contracts: Vec<&Contract> = declarations
             .iter()
-            .filter_map(|part| if let Declaration::Contract(contract) = part { Some(contract) } else { None })
+            .filter_map(|part| if let Declaration::Contract(contract) = part { Some(&**contract) } else { None })
             .collect();
         let interfaces = || contracts.iter().filter(|contract| contract.kind == ContractKind::Interface);
         interfaces().for_each(|interface| _ = self.apart(|checker| checker.declare_interface(interface)));

@@ -16,9 +16,9 @@ impl Parser<'_> {
                 return self.alias();
             }
             "#" => return unsupported(start, "the C preprocessor"),
-            "template" if names_type => Declaration::Contract(self.contract(ContractKind::Template)?),
-            "interface" if names_type => Declaration::Contract(self.contract(ContractKind::Interface)?),
-            "exception" if names_type => Declaration::Contract(self.contract(ContractKind::Exception)?),
+            "template" if names_type => Declaration::Contract(self.contract(ContractKind::Template)?.into()),
+            "interface" if names_type => Declaration::Contract(self.contract(ContractKind::Interface)?.into()),
+            "exception" if names_type => Declaration::Contract(self.contract(ContractKind::Exception)?.into()),
             "data" | "newtype" => Declaration::Data(self.data()?),
             "type" if self.eat("type") => {
                 let (name, parameters) = (self.word(Kind::Upper, "a type's name")?, self.parameters()?);

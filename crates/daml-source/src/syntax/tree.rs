@@ -177,7 +177,7 @@ pub enum Declaration {
     Class(Class),
     /// One with no body is derived.
     Instance(Type, Option<Vec<Declaration>>),
-    Contract(Contract),
+    Contract(Rc<Contract>),
 }
 
 #[derive(Clone, Debug)]

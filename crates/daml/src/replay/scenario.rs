@@ -1,7 +1,7 @@
 //! A sequence of submissions with known values.
 
 use crate::eval::Machine;
-use crate::ledger::{Command, Ledger, Rejected, Submission, Target, Transaction, includes};
+use crate::ledger::{Command, Rejected, Submission, Target, Transaction, includes};
 use crate::value::{ContractId, Value};
 
 /// A contract id in it counts the contracts that the steps before have created, from 0.
@@ -65,7 +65,7 @@ impl Played {
 impl Scenario {
     /// On a fresh ledger, with no symbols. It leaves the machine as it was.
     pub fn play(&self, machine: &mut Machine) -> Played {
-        let (path, ledger) = (machine.path.take(), std::mem::replace(&mut machine.ledger, Ledger::default()));
+        let (path, ledger) = (machine.path.take(), std::mem::take(&mut machine.ledger));
         let mut played = Played::default();
         for step in &self.steps {
             (machine.ledger.time, machine.span) = (step.time.clone(), None);

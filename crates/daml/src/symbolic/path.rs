@@ -215,10 +215,9 @@ impl Path {
 impl Machine<'_> {
     /// The path, ready to note a branch at the present place.
     pub fn path(&mut self) -> Option<&mut Path> {
-        self.path.as_deref_mut().map(|path| {
-            path.span = self.span;
-            path
-        })
+        let path = self.path.as_deref_mut()?;
+        path.span = self.span;
+        Some(path)
     }
 
     pub(crate) fn note_action(&mut self) {

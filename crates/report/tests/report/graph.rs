@@ -6,6 +6,7 @@ fn graph(text: &str) -> [Graph; 1] {
     let node = |id: &str, group: &str| Node { id: id.into(), group: group.into(), lines: vec![text.into()], ..Node::default() };
     let edge = |from: &str, to: &str, flagged| Edge { from: from.into(), to: to.into(), label: text.into(), flagged };
     [Graph {
+        model: None,
         name: text.into(),
         nodes: vec![node("a", "first"), node("b", "first"), node("c", text)],
         edges: vec![edge("a", "b", true), edge("b", "a", false), edge("b", "c", false)],

@@ -80,7 +80,7 @@ fn saved_verdicts_are_checked_again() {
     workspace
         .write("kept.spec", "property kept { always(SUM(Cash.amount) > prev(SUM(Cash.amount)) ==> CHOICE == Cash.create); }");
     workspace.write("few.spec", "property few { always(COUNT(Cash) < 2); }");
-    for (name, code, verdict) in [("kept", 0, "proved"), ("few", 1, "violated")] {
+    for (name, code, verdict) in [("kept", 0, "the certificate holds"), ("few", 1, "COUNT(Cash) = 2")] {
         workspace
             .run(&format!("prove Main.daml --spec {name}.spec --save saved --format json -o report.json"))
             .ends_with(code, &["wrote"]);
