@@ -37,6 +37,7 @@ impl From<String> for Failure {
 /// A package that is compiled from source.
 struct Built {
     roots: Vec<PathBuf>,
+    extensions: Vec<String>,
     /// Each with the prefix that its modules get.
     dependencies: Vec<(PackageId, String)>,
 }
@@ -144,7 +145,7 @@ impl Builder {
             let prefix = project.module_prefixes.as_ref().and_then(|prefixes| prefixes.get(&format!("{name}-{version}")));
             dependencies.push((package, prefix.map(|prefix| format!("{prefix}.")).unwrap_or_default()));
         }
-        self.built.insert(id, Built { roots: project.roots(), dependencies });
+        self.built.insert(id, Built { roots: project.roots(), extensions: project.extensions(), dependencies });
         files.iter().try_for_each(|file| self.read(id, file).map(drop))?;
         self.opened.insert(canonical, Some(id));
         Ok(id)
@@ -152,7 +153,8 @@ impl Builder {
 
     fn read(&mut self, package: PackageId, file: &Path) -> Result<ModuleId, String> {
         let (source, program) = (Source { path: file.display().to_string(), text: read_text(file)? }, &mut self.checker.program);
-        let (module, errors) = parse(&source.text, program);
+        let (mut module, errors) = parse(&source.text, program);
+        module.extensions.extend(self.built.get(&package).into_iter().flat_map(|built| built.extensions.clone()));
         let name = module.name.map_or_else(|| program.name(&source.path), |word| word.name);
         let id = program.module_id(package, name);
         self.digest.update(&source.text);

@@ -85,3 +85,10 @@ pub fn text_of(module: &str) -> Option<&'static str> {
 pub fn is_official(module: &str) -> bool {
     ["DA.", "GHC.", "Daml.Script.", "Daml.Trigger"].iter().any(|prefix| module.starts_with(prefix))
 }
+
+/// Whether it is a name of an SDK's that ours lacks.
+pub fn is_left_out(name: &str) -> bool {
+    let names = "Scenario scenario getParty passToDate HasSubmit zipFormulas tryCommands FailedCmd Secp256k1KeyPair CryptoErrorType \
+                 UpgradeErrorType secp256k1generatekeypair secp256k1sign secp256k1signWithEcdsaOnly vetPackages unvetPackages";
+    names.split(' ').any(|known| known == name) || name.ends_with("Hex") || name.ends_with("HexBytes")
+}

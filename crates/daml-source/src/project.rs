@@ -57,8 +57,20 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     Ok(std::fs::read_to_string(path).map_err(failed)?.trim_start_matches('\u{feff}').into())
 }
 
+/// As the SDK does, it puts the environment's variables in place of each `${NAME}`.
 fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
-    serde_norway::from_str(&read_text(path)?).map_err(|error| format!("{}: {error}", path.display()))
+    let mut text = String::new();
+    for line in read_text(path)?.split_inclusive('\n').map(|line| if line.trim_start().starts_with('#') { "\n" } else { line }) {
+        let mut rest = line;
+        while let Some((plain, (name, after))) =
+            rest.split_once("${").and_then(|(plain, open)| Some((plain, open.split_once('}')?)))
+        {
+            let value = std::env::var(name).map_err(|_| format!("{} needs the environment variable {name}", path.display()))?;
+            (text, rest) = (text + plain + &value, after);
+        }
+        text += rest;
+    }
+    serde_norway::from_str(&text).map_err(|error| format!("{}: {error}", path.display()))
 }
 
 /// Without `.`, and without `..` where the path itself settles it.
@@ -94,7 +106,11 @@ pub fn packages_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 
 impl Project {
     pub fn read(folder: &Path) -> Result<Self, String> {
-        Ok(Self { folder: folder.into(), ..read_yaml(&folder.join(SETTINGS))? })
+        let project = Self { folder: folder.into(), ..read_yaml(&folder.join(SETTINGS))? };
+        match project.sdk_version.starts_with(|first: char| first.is_ascii_digit()) {
+            true => Ok(project),
+            false => Err(format!("{} needs an `sdk-version`, such as {USUAL_SDK}", folder.join(SETTINGS).display())),
+        }
     }
 
     /// The project whose sources a file is among. One that stands alone is given the folder that its modules start from.
@@ -115,6 +131,11 @@ impl Project {
         let all = self.build_options.clone().unwrap_or_default().join(" ").replace('=', " ");
         let words: Vec<&str> = all.split_whitespace().collect();
         words.windows(2).filter(|pair| pair[0] == name).map(|pair| pair[1].into()).collect()
+    }
+
+    /// Those that every module has.
+    pub fn extensions(&self) -> Vec<String> {
+        self.options("--ghc-option").iter().filter_map(|option| Some(option.strip_prefix("-X")?.into())).collect()
     }
 
     pub fn package(&self) -> Package {

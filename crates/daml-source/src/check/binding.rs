@@ -1,10 +1,11 @@
 //! Checks named values. One is inferred when it is first used, which also puts local ones in an order that can run.
 
 use super::matching::{Step, within};
+use super::operators::call;
 use super::solve::Givens;
 use super::{Checker, Code, Ty};
 use crate::diagnostic::Result;
-use crate::syntax::{Clause, Declaration, Expr, Pattern, Place, Type, Word};
+use crate::syntax::{Clause, Declaration, Expr, ExprKind, Pattern, Place, Type, Word};
 use indenture_daml::lf::{Name, ValueId};
 use indenture_term::recurse;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +17,8 @@ pub struct Binding {
     pub signature: Option<Type>,
     /// If it defines no single name.
     pub pattern: Option<Pattern>,
+    /// The signatures of that pattern's variables, each as an expression that has the variable with its type.
+    pub stated: Vec<Expr>,
     pub clauses: Vec<Clause>,
 }
 
@@ -58,6 +61,7 @@ impl Checker {
             names,
             signature: None,
             pattern,
+            stated: Vec::new(),
             clauses: vec![clause],
         };
         for declaration in declarations {
@@ -86,6 +90,9 @@ impl Checker {
             for word in words {
                 let next = |&&index: &&usize| bindings[index].place.start >= word.place.start;
                 match by_name.get(&word.name).and_then(|all| all.iter().find(next).or(all.last())) {
+                    Some(&index) if bindings[index].pattern.is_some() => bindings[index]
+                        .stated
+                        .push(word.place.holding(ExprKind::Typed(word.place.holding(ExprKind::Name(*word)), of_type.clone()))),
                     Some(&index) => bindings[index].signature = Some(of_type.clone()),
                     None => return self.about(*word, "{} has a signature, and no definition beside it"),
                 }
@@ -199,7 +206,7 @@ impl Checker {
 
     fn local_binding(&mut self, binding: &Binding) -> Result<Vec<Step>> {
         let (name, mark, height) = (self.fresh_name(), self.frame.wanted.len(), self.frame.locals.len());
-        let signature = binding.signature.as_ref().filter(|_| binding.pattern.is_none());
+        let signature = binding.signature.as_ref();
         let mut ty = match signature {
             Some(of_type) => self.signature(of_type)?,
             None => self.types.hole(),
@@ -208,6 +215,7 @@ impl Checker {
         if let Some(pattern) = &binding.pattern {
             let mut tests = Vec::new();
             self.pattern(pattern, &Code::Variable(name), &ty, &mut tests)?;
+            binding.stated.iter().try_for_each(|typed| self.infer(typed).map(drop))?;
             return Ok(vec![
                 Step::Bind(name, code),
                 Step::Insist(tests, self.failure(binding.place, "Non-exhaustive patterns in a binding")),
@@ -263,18 +271,22 @@ impl Checker {
 
 /// `name = case value of pattern -> name`, for each name that a pattern at the top of a module binds.
 pub fn one_by_one(binding: Binding) -> Vec<Binding> {
-    use crate::syntax::ExprKind;
     let Some(pattern) = &binding.pattern else { return vec![binding] };
     let (place, value): (Place, Expr) = (binding.place, binding.place.holding(ExprKind::Guards(binding.clauses[0].body.clone())));
+    let with_types =
+        |result: Expr| binding.stated.iter().fold(result, |result, typed| call(place, "const", vec![result, typed.clone()]));
     let picked = |word: Word| {
-        place
-            .holding(ExprKind::Case(value.clone(), vec![Clause::new(vec![pattern.clone()], place.holding(ExprKind::Name(word)))]))
+        place.holding(ExprKind::Case(
+            value.clone(),
+            vec![Clause::new(vec![pattern.clone()], with_types(place.holding(ExprKind::Name(word))))],
+        ))
     };
     let single = |&word: &Word| Binding {
         place,
         names: vec![word],
         signature: None,
         pattern: None,
+        stated: Vec::new(),
         clauses: vec![Clause::new(Vec::new(), picked(word))],
     };
     binding.names.iter().map(single).collect()

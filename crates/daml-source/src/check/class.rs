@@ -7,7 +7,7 @@ use super::{Checker, Code, Ty, delayed, function};
 use crate::diagnostic::{Result, refuse};
 use crate::syntax::{self, Declaration, Place, Type};
 use indenture_daml::lf::{Name, Operation, ValueId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 #[derive(Clone, Default)]
@@ -99,6 +99,9 @@ impl Checker {
     pub(super) fn declare_class(&mut self, index: usize, class: &syntax::Class) -> Result<Vec<Binding>> {
         let variables = self.bind_variables(&class.parameters);
         let supers = class.context.as_ref().map_or(Ok(Vec::new()), |context| self.context(context))?;
+        if supers.iter().any(|wider| self.rests_on(wider, index)) {
+            return self.about(class.name, "{} is its own superclass");
+        }
         let places =
             |names: &Vec<Name>| names.iter().filter_map(|name| class.parameters.iter().position(|known| known == name)).collect();
         let dependencies = class.dependencies.iter().map(|sides| sides.each_ref().map(places)).collect();
@@ -121,6 +124,18 @@ impl Checker {
             }
         }
         self.check_methods(&[Ty::Class(index)], &defaults).map(|()| defaults)
+    }
+
+    fn rests_on(&self, constraint: &Ty, class: usize) -> bool {
+        let (mut pending, mut seen) = (vec![constraint], FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            if let Ty::Class(index) = *self.types.head(next)
+                && seen.insert(index)
+            {
+                pending.extend(self.classes[index].supers.iter().map(|(_, wider)| wider));
+            }
+        }
+        seen.contains(&class)
     }
 
     pub(super) fn check_methods(&self, constraints: &[Ty], bindings: &[Binding]) -> Result<()> {

@@ -108,8 +108,8 @@ impl Checker {
         match best {
             Some(_) if is_ambiguous => self.about(word, "{} is ambiguous, since several imports have it; qualify it or hide one"),
             Some((_, found)) => Ok(found),
-            None if ["Scenario", "scenario", "getParty"].contains(&&self.program[word.name]) => {
-                crate::diagnostic::unsupported(word.place, "scenarios; write a Daml Script")
+            None if crate::library::is_left_out(&self.program[word.name]) => {
+                crate::diagnostic::unsupported(word.place, &format!("`{}`", &self.program[word.name]))
             }
             None => self.about(word, &format!("cannot find the {what} {{}} in this scope")),
         }

@@ -186,13 +186,13 @@ impl Checker {
     }
 
     /// All that picks its instance is known, and none was found.
-fn is_hopeless(&self, constraint: &Ty) -> bool {
-let (Ty::Class(class), arguments) = self.types.spine(constraint) else { return false };
-let is_known = |&at: &usize| arguments.get(at).is_some_and(|argument| self.types.holes_in(argument).next().is_none());
-matches!(&self.classes[class].dependencies[..], [[from, to]] if from.len() + to.len() == arguments.len() && from.iter().all(is_known))
-}
+    fn is_hopeless(&self, constraint: &Ty) -> bool {
+        let (Ty::Class(class), arguments) = self.types.spine(constraint) else { return false };
+        let is_known = |&at: &usize| arguments.get(at).is_some_and(|argument| self.types.holes_in(argument).next().is_none());
+        matches!(&self.classes[class].dependencies[..], [[from, to]] if from.len() + to.len() == arguments.len() && from.iter().all(is_known))
+    }
 
-/// Makes a variable of each hole. If it `takes_dictionaries`, the constraints on them go into the type, and the names for
+    /// Makes a variable of each hole. If it `takes_dictionaries`, the constraints on them go into the type, and the names for
     /// those are returned. Otherwise such holes stay.
     pub(super) fn generalised(&mut self, mark: usize, ty: &Ty, takes_dictionaries: bool) -> Result<(Ty, Vec<Name>)> {
         self.solve(mark)?;
@@ -201,9 +201,9 @@ matches!(&self.classes[class].dependencies[..], [[from, to]] if from.len() + to.
         if !takes_dictionaries {
             holes.retain(|hole| rest.iter().all(|wanted| self.types.holes_in(&wanted.constraint).all(|other| other != hole)));
         }
-        while let Some(index) =
-            rest.iter().position(|wanted| !self.is_hopeless(&wanted.constraint) && self.types.holes_in(&wanted.constraint).any(|hole| holes.contains(hole)))
-        {
+        while let Some(index) = rest.iter().position(|wanted| {
+            !self.is_hopeless(&wanted.constraint) && self.types.holes_in(&wanted.constraint).any(|hole| holes.contains(hole))
+        }) {
             holes.extend(
                 self.types.holes_in(&rest[index].constraint).filter(|hole| !holes.contains(hole)).cloned().collect::<Vec<_>>(),
             );

@@ -2,8 +2,8 @@
 
 use super::matching::{Step, after, within};
 use super::{Checker, Code, Ty};
-use crate::diagnostic::{Result, refuse};
-use crate::syntax::{Expr, Place, Statement};
+use crate::diagnostic::{Result, refuse, unsupported};
+use crate::syntax::{Expr, Place, Statement, Word};
 use indenture_daml::lf::{Name, Primitive};
 use rustc_hash::FxHashSet;
 
@@ -46,6 +46,14 @@ impl Checker {
                 result: name,
                 steps,
             });
+        }
+        for name in [">>=", ">>"].into_iter().filter(|_| !links.is_empty()) {
+            let word = Word { qualifier: None, name: self.program.name(name), place };
+            if self.local_index(word).is_some()
+                || self.value(word).is_ok_and(|own| self.standard_value(name).is_ok_and(|usual| usual != own))
+            {
+                return unsupported(place, &format!("`do` with a `{name}` of one's own"));
+            }
         }
         let is_action = [Ok(Ty::Primitive(Primitive::Update)), self.standard_type("Script")]
             .iter()

@@ -54,11 +54,18 @@ impl Parser<'_> {
     }
 
     fn members(&mut self) -> Result<Vec<Declaration>> {
-        if self.eat("where") { self.locals() } else { Ok(Vec::new()) }
+        Ok(if self.eat("where") { self.block(Self::local)?.concat() } else { Vec::new() })
     }
 
     pub fn locals(&mut self) -> Result<Vec<Declaration>> {
-        Ok(self.block(Self::local)?.into_iter().flatten().collect())
+        let is_fixity = |parser: &Self| matches!(parser.next_text(), "infix" | "infixl" | "infixr");
+        Ok(self
+            .block(
+                |parser| {
+                    if is_fixity(parser) { unsupported(parser.start(), "a fixity for a local operator") } else { parser.local() }
+                },
+            )?
+            .concat())
     }
 
     fn local(&mut self) -> Result<Vec<Declaration>> {
@@ -103,6 +110,11 @@ impl Parser<'_> {
             Some(_) => return refuse(self.previous(), "a precedence is from 0 to 9"),
         };
         let operators = self.separated(",", |parser| parser.operator()?.map_or_else(|| parser.expected("an operator"), Ok))?;
+        if let Some(word) =
+            operators.iter().find(|word| self.program[word.name].starts_with(|first: char| first == ':' || first.is_uppercase()))
+        {
+            return unsupported(word.place, "a fixity for a constructor");
+        }
         Ok(vec![Declaration::Fixity(Fixity(side, level), operators)])
     }
 
@@ -116,6 +128,9 @@ impl Parser<'_> {
         let (constructors, mut deriving) =
             (if self.eat("=") { self.separated("|", Self::variant)? } else { Vec::new() }, Vec::new());
         while self.eat("deriving") {
+            if !self.eat("stock") && (self.is("newtype") || self.is("anyclass")) {
+                return unsupported(self.start(), "this way of deriving");
+            }
             deriving.extend(if self.eat("(") { self.listed(")", Self::of_type)? } else { vec![self.simple_type()?] });
         }
         Ok(Data { name, parameters, constructors, deriving, is_newtype })

@@ -1,7 +1,7 @@
 //! Parses patterns.
 
 use super::lexer::Kind;
-use super::parser::Parser;
+use super::parser::{LONGEST_ROW, Parser};
 use super::{ExprKind, Link, Pattern, PatternKind, Word};
 use crate::diagnostic::Result;
 
@@ -12,12 +12,21 @@ impl Parser<'_> {
         Ok(self.node(pattern.place, PatternKind::Typed(pattern, of_type)))
     }
 
-    /// Constructors between their operands all group to the right, as `::` does.
+    /// A constructor in backquotes groups to the left. One that is a symbol groups to the right and more loosely, as `::` does.
     pub fn untyped_pattern(&mut self) -> Result<Pattern> {
-        let left = self.applied_pattern()?;
-        let is_constructor = self.kind() == Kind::Operator && self.next_text().starts_with(':')
-            || self.is("`") && self.ahead(1).kind == Kind::Upper;
-        let Some(constructor) = (if is_constructor { self.operator()? } else { None }) else { return Ok(left) };
+        let mut left = self.applied_pattern()?;
+        for _ in 0..LONGEST_ROW {
+            let Some(constructor) = (if self.is("`") && self.ahead(1).kind == Kind::Upper { self.operator()? } else { None })
+            else {
+                break;
+            };
+            let (start, operands) = (left.place, vec![left, self.applied_pattern()?]);
+            left = self.node(start, PatternKind::Constructor(constructor, operands));
+        }
+        if self.kind() != Kind::Operator || !self.next_text().starts_with(':') {
+            return Ok(left);
+        }
+        let constructor = self.take_word();
         let right = self.nested(self.layout, Self::untyped_pattern)?;
         Ok(self.node(left.place, PatternKind::Constructor(constructor, vec![left, right])))
     }

@@ -44,8 +44,11 @@ pub fn suspect(machine: &mut Machine, rejected: &Rejected) -> Option<Suspicion> 
     let is_said = |sign: &str| text.contains(sign) && (sign != MISTAKES[0].0 || text.split(' ').count() == 3);
     let cause = if is_division { "a division by zero" } else { MISTAKES.iter().find(|(sign, _)| is_said(sign))?.1 };
     // A file's path depends on where the command is run.
-let place = rejected.span.map(|span| machine.program[span]).map(|span| (&machine.program[machine.program[span.module].name], span.start));
-let key = format!("{cause} at {place:?}");
+    let place = rejected
+        .span
+        .map(|span| machine.program[span])
+        .map(|span| (&machine.program[machine.program[span.module].name], span.start));
+    let key = format!("{cause} at {place:?}");
     let suspicion = Suspicion::new(
         key,
         Term::TRUE,

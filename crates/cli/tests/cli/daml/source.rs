@@ -24,6 +24,7 @@ fn an_error_names_its_cause_and_its_place() {
         ("x = 1\ny = (1, 2", "expected `)`"),
         ("x = 1\ny = \"open", "no closing quote"),
         ("x = 1\ntemplate T with f : Int -> Int; p : Party where signatory p", "can't be stored on a ledger"),
+        ("class A a => B a\nclass B a => A a", "is its own superclass"),
         ("x = 1\ninstance Semigroup Int", "lacks the method `<>`"),
     ];
     for (code, cause) in errors {
@@ -38,8 +39,11 @@ fn one_run_reports_each_broken_declaration() {
 
 #[test]
 fn what_is_not_supported_is_incomplete() {
-    let text = format!("{}\ntype family F a\n", example("idor").fixed);
-    with_module(&text).run("scan Main.daml").ends_with(3, &["Main.daml:", "type families"]);
+    for (code, name) in
+        [("type family F a", "type families"), ("x = let infixl 6 `f`; f = max in 1", "a fixity"), ("x = scenario", "`scenario`")]
+    {
+        with_module(&format!("{}\n{code}\n", example("idor").fixed)).run("scan Main.daml").ends_with(3, &["Main.daml:", name]);
+    }
 }
 
 #[test]
@@ -84,6 +88,7 @@ fn the_packages_of_a_workspace_are_built_from_source() {
     ]);
     workspace.run("test .").ends_with(0, &["passed[Use:issue]"]);
     workspace.run("scan cash").ends_with(1, &["high[idor]", "cash/daml/Main.daml:"]);
-    workspace.write("user/daml.yaml", &settings("user", "data-dependencies: [lost.dar]"));
-    workspace.run("test user").is_refused_for("lost.dar");
+    workspace.write("user/daml.yaml", &settings("user", "data-dependencies:\n- ${WANTED}.dar"));
+    workspace.run("test user").is_refused_for("variable WANTED");
+    Run::of(workspace.command("test user").env("WANTED", "lost")).is_refused_for("lost.dar");
 }
