@@ -1,6 +1,6 @@
 //! Expressions with their names resolved to slots and positions. Each definition is translated when it is first used.
 
-use crate::lf::{Builtin, Expr, Literal, Name, Operation, Pattern, Program, SpanId, ValueId};
+use crate::lf::{Builtin, DataId, Expr, Literal, Name, Operation, Pattern, Program, SpanId, ValueId};
 use crate::value::{Map, Numeric, Value};
 use indenture_term::recurse;
 use std::rc::Rc;
@@ -25,6 +25,10 @@ pub enum Code {
     Project(Box<Code>, usize),
     Member(Box<Code>, Name),
     Builtin(Builtin, Box<[Code]>),
+    /// These three are most of what code does, so they have short ways of their own.
+    Binary(Builtin, Box<[Code; 2]>),
+    Cons(Box<[Code; 2]>),
+    Record(DataId, Box<[Code]>),
     /// With the position of the field or the constructor that it names.
     Operate(Box<Operation>, usize, Box<[Code]>),
 }
@@ -172,7 +176,10 @@ impl Translator<'_> {
         }
         match function {
             &Expr::Builtin(builtin) if builtin.arity() == arguments.len() => {
-                self.in_order(arguments.iter().collect(), usize::MAX, |codes| Code::Builtin(builtin, codes.into()))
+                self.in_order(arguments.iter().collect(), usize::MAX, |codes| match <[Code; 2]>::try_from(codes) {
+                    Ok(pair) => Code::Binary(builtin, pair.into()),
+                    Err(codes) => Code::Builtin(builtin, codes.into()),
+                })
             }
             _ => self.in_order([function].into_iter().chain(arguments).collect(), 2, |mut codes| Code::Apply {
                 function: codes.remove(0).into(),
@@ -232,9 +239,19 @@ impl Translator<'_> {
             (_, _, None) => unsupported("a field or a constructor that its type lacks"),
             (Operation::Project(..), [record], Some(position)) => Code::Project(self.code(record, false).into(), position),
             (Operation::Member(name), [of], _) => Code::Member(self.code(of, false).into(), *name),
-            (_, _, Some(position)) => self.in_order(operands.iter().collect(), usize::MAX, |codes| {
-                Code::Operate(operation.clone().into(), position, codes.into())
-            }),
+            (_, _, Some(position)) => {
+                self.in_order(operands.iter().collect(), usize::MAX, |codes| match (operation, <[Code; 2]>::try_from(codes)) {
+                    (Operation::Cons, Ok(pair)) => Code::Cons(pair.into()),
+                    (_, pair) => {
+                        let codes = pair.map_or_else(Box::from, |pair| Box::from(Vec::from(pair)));
+                        if let Operation::Record(data) = *operation {
+                            Code::Record(data, codes)
+                        } else {
+                            Code::Operate(operation.clone().into(), position, codes)
+                        }
+                    }
+                })
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::code::{Code, Lambda, Slot, Test, translate};
 use super::{Failure, Result};
 use crate::ledger::Ledger;
-use crate::lf::{DataId, Expr, Program, SpanId, ValueId};
+use crate::lf::{Builtin, DataId, Expr, Program, SpanId, ValueId};
 use crate::symbolic::Path;
 use crate::value::Value;
 use indenture_solver::Budget;
@@ -69,8 +69,11 @@ impl<'p> Machine<'p> {
 
     pub fn apply(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
         let height = self.stack.len();
-        self.enter(function.clone(), arguments, None, |_, argument| Ok(argument.clone()))
-            .inspect_err(|_| self.stack.truncate(height))
+        self.enter(function.clone(), arguments, None, |machine, argument| {
+            machine.stack.extend_from_slice(std::slice::from_ref(argument));
+            Ok(())
+        })
+        .inspect_err(|_| self.stack.truncate(height))
     }
 
     pub fn global(&mut self, id: ValueId) -> Result<Value> {
@@ -86,7 +89,7 @@ impl<'p> Machine<'p> {
         let module = &program[definition.module];
         let is_cast = program[module.name].starts_with("Daml.Script") && CASTS.contains(&&program[definition.name]);
         let value = match &definition.body {
-            Some(_) if is_cast => self.evaluate(&Expr::Builtin(crate::lf::Builtin::Identity))?,
+            Some(_) if is_cast => self.evaluate(&Expr::Builtin(Builtin::Identity))?,
             Some(body) => self.evaluate(body)?,
             None => return Failure::ill_typed(&format!("`{}`, which nothing defines", &program[definition.name])),
         };
@@ -111,25 +114,25 @@ impl<'p> Machine<'p> {
         mut function: Value,
         mut arguments: &[A],
         frame: Option<usize>,
-        value: impl Fn(&mut Self, &A) -> Result<Value>,
+        push: impl Fn(&mut Self, &A) -> Result<()>,
     ) -> Result<Value> {
         while !arguments.is_empty() {
             let Value::Function(lambda, held) = function else { return Failure::ill_typed("a call") };
             let (start, missing) = (self.stack.len(), self.lambdas[lambda as usize].needs - held.len());
-            self.stack.extend(held.iter().cloned());
+            self.stack.extend_from_slice(&held);
             let given;
             (given, arguments) = arguments.split_at(missing.min(arguments.len()));
             for argument in given {
-                let argument = value(self, argument)?;
-                self.stack.push(argument);
+                push(self, argument)?;
             }
             function = match frame {
-                _ if given.len() < missing => Value::Function(lambda, self.stack.drain(start..).collect()),
+                _ if given.len() < missing => return Ok(Value::Function(lambda, self.stack.drain(start..).collect())),
                 Some(frame) if arguments.is_empty() => {
                     self.stack.drain(frame..start);
                     self.pending = Some(lambda);
-                    Value::Unit
+                    return Ok(Value::Unit);
                 }
+                None if arguments.is_empty() => return self.run(lambda, start),
                 _ => self.run(lambda, start)?,
             };
         }
@@ -137,9 +140,18 @@ impl<'p> Machine<'p> {
     }
 
     /// The function's captures and arguments lie from `start` on.
+    #[inline]
     fn run(&mut self, lambda: u32, start: usize) -> Result<Value> {
+        let Some(mark) = self.path.as_ref().map(|path| path.mark()) else { return self.run_deeper(lambda, start) };
+        let value = self.run_deeper(lambda, start)?;
+        Ok(match &mut self.path {
+            Some(path) => path.returned(mark, value),
+            None => value,
+        })
+    }
+
+    fn run_deeper(&mut self, lambda: u32, start: usize) -> Result<Value> {
         self.depth += 1;
-        let mark = self.path.as_ref().map(|path| path.mark());
         let result = match self.depth {
             DEEPEST.. => Err(Failure::Unsupported(format!("calls that nest over {DEEPEST} deep")).into()),
             depth if depth % LEVELS_PER_LOOK == 1 => {
@@ -149,10 +161,7 @@ impl<'p> Machine<'p> {
         };
         self.depth -= 1;
         self.stack.truncate(start);
-        match (mark, &mut self.path) {
-            (Some(mark), Some(path)) => result.map(|value| path.returned(mark, value)),
-            _ => result,
-        }
+        result
     }
 
     #[inline(always)]
@@ -197,6 +206,22 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// Copies what it can straight to the stack.
+    #[inline(always)]
+    fn push(&mut self, code: &Code, base: usize) -> Result<()> {
+        match code {
+            Code::Local(slot) => self.stack.extend_from_within(base.wrapping_add_signed(*slot)..=base.wrapping_add_signed(*slot)),
+            Code::Constant(value) => self.stack.extend_from_slice(std::slice::from_ref(value)),
+            _ => {
+                let span = self.span;
+                let value = self.operand(code, base)?;
+                self.span = span;
+                self.stack.push(value);
+            }
+        }
+        Ok(())
+    }
+
     fn eval(&mut self, mut code: &Code, base: usize, start: usize) -> Result<Value> {
         loop {
             code = match code {
@@ -210,12 +235,8 @@ impl<'p> Machine<'p> {
                 }
                 Code::Apply { function, arguments, is_last } => {
                     let function = self.operand(function, base)?;
-                    return self.enter(function, arguments, is_last.then_some(start), |machine, argument| {
-                        let span = machine.span;
-                        let value = machine.operand(argument, base)?;
-                        machine.span = span;
-                        Ok(value)
-                    });
+                    return self
+                        .enter(function, arguments, is_last.then_some(start), |machine, argument| machine.push(argument, base));
                 }
                 Code::Let(bindings, body) => {
                     let span = self.span;
@@ -226,21 +247,60 @@ impl<'p> Machine<'p> {
                     body
                 }
                 Code::Case(subject, slot, arms) => {
-                    let subject = self.operand(subject, base)?;
-                    self.select(subject, base.wrapping_add_signed(*slot), arms)?
+                    let slot = base.wrapping_add_signed(*slot);
+                    match **subject {
+                        Code::Local(own) if !matches!(self.local(base, own), Value::Input(_)) => {
+                            let (earlier, bound) = self.stack.split_at_mut(slot);
+                            select(&earlier[base.wrapping_add_signed(own)], arms, bound)?
+                        }
+                        _ => select(&self.subject(subject, base, arms)?, arms, &mut self.stack[slot..])?,
+                    }
                 }
                 Code::Project(record, position) => {
-                    let Value::Record(_, fields) = self.operand(record, base)? else { return Failure::ill_typed("a field") };
-                    return fields.get(*position).cloned().map_or_else(|| Failure::ill_typed("a field"), Ok);
+                    return self.looking_at(record, base, |record| match record {
+                        Value::Record(_, fields) => fields.get(*position),
+                        _ => None,
+                    });
                 }
                 Code::Member(of, name) => {
-                    let Value::Struct(members) = self.operand(of, base)? else { return Failure::ill_typed("a member") };
-                    let member = members.iter().find(|(known, _)| known == name);
-                    return member.map_or_else(|| Failure::ill_typed("a member"), |(_, member)| Ok(member.clone()));
+                    return self.looking_at(of, base, |of| match of {
+                        Value::Struct(members) => members.iter().find(|(known, _)| known == name).map(|(_, member)| member),
+                        _ => None,
+                    });
                 }
+                Code::Cons(pair) => return Ok(Value::cons(self.operand(&pair[0], base)?, self.operand(&pair[1], base)?)),
+                Code::Record(data, fields) => return self.record_of(*data, fields, base),
+                Code::Binary(builtin, pair) => return self.binary(*builtin, pair, base),
                 Code::Builtin(..) | Code::Operate(..) => return self.primitive(code, base),
             };
         }
+    }
+
+    /// A variable is looked at where it lies.
+    #[inline(always)]
+    fn looking_at(&mut self, code: &Code, base: usize, part: impl Fn(&Value) -> Option<&Value>) -> Result<Value> {
+        let found = match *code {
+            Code::Local(slot) => part(self.local(base, slot)).cloned(),
+            _ => part(&self.operand(code, base)?).cloned(),
+        };
+        found.map_or_else(|| Failure::ill_typed("a field"), Ok)
+    }
+
+    #[inline(never)]
+    fn record_of(&mut self, data: DataId, fields: &[Code], base: usize) -> Result<Value> {
+        let start = self.stack.len();
+        for field in fields {
+            self.push(field, base)?;
+        }
+        Ok(Value::Record(data, self.stack.drain(start..).collect()))
+    }
+
+    #[inline(never)]
+    fn binary(&mut self, builtin: Builtin, [first, second]: &[Code; 2], base: usize) -> Result<Value> {
+        let span = self.span;
+        let operands = [self.operand(first, base)?, self.operand(second, base)?];
+        self.span = span;
+        self.builtin(builtin, &operands)
     }
 
     #[inline(never)]
@@ -258,30 +318,35 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Binds what the first arm that fits binds.
+    /// An unknown gets a form only if an arm looks at it.
     #[inline(always)]
-    fn select<'c>(&mut self, mut subject: Value, slot: usize, arms: &'c [(Test, Code)]) -> Result<&'c Code> {
-        if let (Value::Input(_), [(first, _), ..]) = (&subject, arms)
-            && !matches!(first, Test::Any)
-        {
-            subject = self.force(&subject)?;
+    fn subject(&mut self, code: &Code, base: usize, arms: &[(Test, Code)]) -> Result<Value> {
+        match (self.operand(code, base)?, arms) {
+            (unknown @ Value::Input(_), [(first, _), ..]) if !matches!(first, Test::Any) => self.force(&unknown),
+            (known, _) => Ok(known),
         }
-        for (test, body) in arms {
-            match (*test, &subject) {
-                (Test::Any, _) | (Test::Nil, Value::Nil) | (Test::None, Value::None) => {}
-                (Test::Bool(wanted), &Value::Bool(truth)) if wanted == truth => {}
-                (Test::Constructor(wanted), &Value::Enum(_, position)) if wanted == position => {}
-                (Test::Constructor(wanted), Value::Variant(_, position, argument)) if wanted == *position => {
-                    self.stack[slot] = Value::clone(argument);
-                }
-                (Test::Some, Value::Some(inner)) => self.stack[slot] = Value::clone(inner),
-                (Test::Cons, Value::Cons(cell)) => {
-                    (self.stack[slot], self.stack[slot + 1]) = (cell.head.clone(), cell.tail.clone())
-                }
-                _ => continue,
-            }
-            return Ok(body);
-        }
-        Failure::ill_typed("a `case` with no arm that fits")
     }
+}
+
+/// The first arm that fits. What it binds goes to the start of `bound`.
+#[inline(always)]
+fn select<'c>(subject: &Value, arms: &'c [(Test, Code)], bound: &mut [Value]) -> Result<&'c Code> {
+    for (test, body) in arms {
+        match (*test, subject) {
+            (Test::Any, _) | (Test::Nil, Value::Nil) | (Test::None, Value::None) => {}
+            (Test::Bool(wanted), &Value::Bool(truth)) if wanted == truth => {}
+            (Test::Constructor(wanted), &Value::Enum(_, position)) if wanted == position => {}
+            (Test::Constructor(wanted), Value::Variant(_, position, argument)) if wanted == *position => {
+                bound[0].clone_from(argument)
+            }
+            (Test::Some, Value::Some(inner)) => bound[0].clone_from(inner),
+            (Test::Cons, Value::Cons(cell)) => {
+                bound[0].clone_from(&cell.head);
+                bound[1].clone_from(&cell.tail);
+            }
+            _ => continue,
+        }
+        return Ok(body);
+    }
+    Failure::ill_typed("a `case` with no arm that fits")
 }

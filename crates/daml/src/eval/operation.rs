@@ -10,7 +10,6 @@ impl<'p> Machine<'p> {
     pub(super) fn operate(&mut self, operation: &Operation, position: usize, mut operands: Operands) -> Result<Value> {
         let program = self.program;
         Ok(match (operation, &mut operands[..]) {
-            (Operation::Record(data), _) => Value::Record(*data, operands.into_iter().collect()),
             (Operation::Replace(..), [Value::Record(data, fields), value]) if position < fields.len() => {
                 Rc::make_mut(fields)[position] = std::mem::take(value);
                 Value::Record(*data, fields.clone())

@@ -25,7 +25,9 @@ pub const MICROSECONDS: RangeInclusive<i64> = -62_135_596_800_000_000..=253_402_
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ContractId(pub u32);
 
+/// With a tag of one byte, every move of a value would copy seven odd bytes, and stall the processor.
 #[derive(Clone, Debug, Default)]
+#[repr(u32)]
 pub enum Value {
     #[default]
     Unit,
@@ -65,7 +67,11 @@ pub struct Cell {
 
 /// A long list would otherwise be dropped by recursion.
 impl Drop for Cell {
+    #[inline]
     fn drop(&mut self) {
+        if !matches!(&self.tail, Value::Cons(next) if Rc::strong_count(next) == 1) {
+            return;
+        }
         let mut rest = std::mem::take(&mut self.tail);
         while let Value::Cons(cell) = rest {
             rest = Rc::into_inner(cell).map(|mut cell| std::mem::take(&mut cell.tail)).unwrap_or_default();
