@@ -92,8 +92,8 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["parse", ref folders @ ..] => {
             for file in folders.iter().flat_map(|folder| files(folder)) {
-                let source =
-                    indenture_daml::lf::Source { path: file.display().to_string(), text: std::fs::read_to_string(&file)? };
+                let text = String::from_utf8_lossy(&std::fs::read(&file)?).into_owned();
+                let source = indenture_daml::lf::Source { path: file.display().to_string(), text };
                 let error = parse(&source.text, &mut Program::default()).1.first().map(|error| error.render(&source));
                 note(&source.path, if error.is_some() { "REFUSED" } else { "parsed" }, &error.unwrap_or_default());
             }

@@ -29,8 +29,8 @@ pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
 /// Unless it is `offline`, the official Daml compiler also builds the scripts, where it is installed. That may download an SDK.
 pub fn emit_with(report: &Report, folder: &Path, offline: bool) -> Result<Vec<PathBuf>, Error> {
     let (scripts, tests): (Vec<_>, Vec<_>) = named(attacks(report)).partition(|(_, saved)| Saved::is_one(saved));
-    let is_daml = |result: &indenture_report::SubjectResult| result.template_coverage.is_some();
-    if !folder.join("foundry.toml").exists() && !report.results.iter().all(is_daml) {
+    let is_only_daml = !report.results.is_empty() && report.results.iter().all(|result| result.template_coverage.is_some());
+    if !folder.join("foundry.toml").exists() && !is_only_daml {
         write(folder, "foundry.toml", FOUNDRY_TOML)?;
     }
     let emit = |(name, counterexample): (String, &Value)| {

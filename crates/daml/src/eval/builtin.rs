@@ -87,19 +87,17 @@ impl Machine<'_> {
     }
 
     fn agree(&mut self, test: &Value, mut first: Value, mut second: Value) -> Result<bool> {
-        // The official engine gives the test the first pair the wrong way round.
-        let mut is_first = true;
+        // The official engine gives the test every other pair the wrong way round, starting with the first.
         loop {
             let (a, b) = match (self.force(&first)?, self.force(&second)?) {
                 (Value::Cons(a), Value::Cons(b)) => (a, b),
                 ends => return Ok(matches!(ends, (Value::Nil, Value::Nil))),
             };
-            let pair = if std::mem::take(&mut is_first) { [&b, &a] } else { [&a, &b] };
-            let answer = self.apply(test, &pair.map(|cell| cell.head.clone()))?;
+            let answer = self.apply(test, &[b.head.clone(), a.head.clone()])?;
             if !self.truth(&answer)? {
                 return Ok(false);
             }
-            (first, second) = (a.tail.clone(), b.tail.clone());
+            (first, second) = (b.tail.clone(), a.tail.clone());
         }
     }
 
@@ -129,5 +127,22 @@ fn check_key(key: &Value) -> Result<()> {
         Value::Function(..) => Err(Failure::NotComparable.into()),
         Value::Record(_, fields) => fields.iter().try_for_each(check_key),
         _ => key.parts().into_iter().try_for_each(check_key),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lf::{Expr, Program};
+
+    #[test]
+    fn lists_are_compared_with_every_other_pair_swapped() {
+        let mut program = Program::default();
+        program.main = program.add_package(Default::default());
+        let mut machine = Machine::new(&program, Default::default());
+        let less = machine.evaluate(&Expr::Builtin(Builtin::Less)).unwrap();
+        let list = |items: [i64; 3]| Value::list(items.map(Value::Int));
+        assert!(machine.agree(&less, list([2, 1, 2]), list([1, 2, 1])).unwrap());
+        assert!(!machine.agree(&less, list([2, 1, 1]), list([1, 2, 2])).unwrap());
     }
 }
