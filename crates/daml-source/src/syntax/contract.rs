@@ -2,7 +2,7 @@
 
 use super::lexer::Kind;
 use super::parser::{Layout, Parser};
-use super::{Choice, Consumption, Contract, ContractKind, Expr};
+use super::{Choice, Consumption, Contract, ContractKind, Declaration, Expr, TypeKind};
 use crate::diagnostic::{Result, refuse};
 
 fn once<T>(slot: &mut Option<T>, value: T, keyword: super::Word) -> Result<()> {
@@ -45,6 +45,10 @@ impl Parser<'_> {
         self.nested(Layout { lists_parties: true, ..self.layout }, |parser| parser.separated(",", Self::expression))
     }
 
+    fn methods(&mut self) -> Result<Vec<Declaration>> {
+        if self.eat("where") { self.locals() } else { Ok(Vec::new()) }
+    }
+
     fn clause(&mut self, contract: &mut Contract) -> Result<()> {
         use ContractKind::{Exception, Interface, Template};
         if contract.kind == Interface && self.kind() == Kind::Lower && self.text_ahead(1) == ":" {
@@ -75,7 +79,11 @@ impl Parser<'_> {
             (Template | Interface, "interface") => {
                 let interface = self.expect("instance").and_then(|()| self.simple_type())?;
                 let template = self.expect("for").and_then(|()| self.simple_type())?;
-                contract.instances.push((interface, template, if self.eat("where") { self.locals()? } else { Vec::new() }));
+                contract.instances.push((interface, template, self.methods()?));
+            }
+            (Template, "implements") => {
+                let template = contract.name.place.holding(TypeKind::Name(contract.name));
+                contract.instances.push((self.simple_type()?, template, self.methods()?));
             }
             (Interface, "viewtype") => once(&mut contract.view, self.of_type()?, keyword)?,
             (Exception, "message") => once(&mut contract.message, self.expression()?, keyword)?,

@@ -145,6 +145,7 @@ impl Parser<'_> {
         let argument = self.starts_type().then(|| self.simple_type()).transpose()?;
         match self.starts_type() {
             true => refuse(name.place, "a constructor with several fields must name them, after `with`"),
+            false if self.is("=>") => unsupported(name.place, "existential types"),
             false => Ok(Variant { name, fields, argument }),
         }
     }

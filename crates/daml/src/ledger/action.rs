@@ -105,7 +105,7 @@ impl<'p> Machine<'p> {
     pub(super) fn create(&mut self, template: DataId, payload: Value) -> Result<ContractId> {
         let (id, program) = (self.ledger.new_id(), self.program);
         let contract = Rc::new(self.instantiate(id, template, payload)?);
-        check_nesting(&contract.payload)?;
+        check_storable(&contract.payload)?;
         self.authorize(&contract.signatories, true, || format!("creating {}", program.short(template)))?;
         self.claim_key(&contract)?;
         self.ledger.admit(contract.clone());
@@ -186,7 +186,7 @@ impl<'p> Machine<'p> {
         let mut listed =
             |parties: &'p Option<Expr>| parties.as_ref().map(|parties| self.parties(parties, &inputs[..2])).transpose();
         let (observers, authorizers) = (listed(&choice.observers)?.unwrap_or_default(), listed(&choice.authorizers)?);
-        check_nesting(&argument)?;
+        check_storable(&argument)?;
         self.span = span.or(choice.span);
         if actors.is_empty() || authorizers.as_ref().is_some_and(Vec::is_empty) {
             return Err(Refusal::IllFormed(format!("{} has no controller", what())).into());
@@ -202,7 +202,7 @@ impl<'p> Machine<'p> {
         self.span = choice.span.or(span);
         let (result, children) = self
             .collecting(|machine| machine.call(&choice.body, &inputs).and_then(|update| machine.apply(&update, &[Value::Unit])));
-        let result = result.and_then(|result| check_nesting(&result).map(|()| result));
+        let result = result.and_then(|result| check_storable(&result).map(|()| result));
         let (is_consuming, kept) = (choice.is_consuming, result.as_ref().ok().cloned());
         let exercise =
             Exercise { contract, owner, choice: name, is_consuming, actors, observers, argument, result: kept, children };
@@ -248,6 +248,16 @@ impl<'p> Machine<'p> {
     }
 }
 
-fn check_nesting(value: &Value) -> Result<()> {
-    if value.nests_within(DEEPEST_VALUE) { Ok(()) } else { Err(Refusal::Nesting.into()) }
+/// Whether a value may leave the engine, in a transaction or as a view.
+pub fn check_storable(value: &Value) -> Result<()> {
+    check_within(value, DEEPEST_VALUE)
+}
+
+fn check_within(value: &Value, levels: usize) -> Result<()> {
+    let check = |part: &Value| if levels > 0 { check_within(part, levels - 1) } else { Err(Refusal::Nesting.into()) };
+    match value {
+        Value::Text(text) if text.contains('\0') => Err(Refusal::Other("a text holds the null character".into()).into()),
+        Value::Record(_, fields) => fields.iter().try_for_each(check),
+        other => other.parts().into_iter().try_for_each(check),
+    }
 }

@@ -7,6 +7,7 @@ mod submit;
 mod tree;
 mod upgrade;
 
+pub(crate) use action::check_storable;
 pub use print::tree_json;
 pub use submit::{Command, Rejected, Submission, Target};
 pub use tree::{Event, Exercise, Node, Sighting, Transaction};

@@ -70,6 +70,7 @@ impl Runner<'_, '_> {
             .machine
             .upgraded(&contract.payload, &Type::named(template))
             .and_then(|payload| self.machine.view(interface, template, &payload))
+            .and_then(|view| crate::ledger::check_storable(&view).map(|()| view))
         {
             Err(failure) if !failure.is_inconclusive() => Ok(None),
             view => view.map(Some),

@@ -159,12 +159,4 @@ impl Value {
     pub fn ids(&self) -> impl Iterator<Item = ContractId> {
         self.all_parts().filter_map(|part| if let Value::Contract(id) = part { Some(*id) } else { None })
     }
-
-    pub fn nests_within(&self, levels: usize) -> bool {
-        let within = |part: &Value| levels > 0 && part.nests_within(levels - 1);
-        match self {
-            Value::Record(_, fields) => fields.iter().all(within),
-            other => other.parts().into_iter().all(within),
-        }
-    }
 }

@@ -39,11 +39,23 @@ fn one_run_reports_each_broken_declaration() {
 
 #[test]
 fn what_is_not_supported_is_incomplete() {
-    for (code, name) in
-        [("type family F a", "type families"), ("x = let infixl 6 `f`; f = max in 1", "a fixity"), ("x = scenario", "`scenario`")]
-    {
+    for (code, name) in [
+        ("type family F a", "type families"),
+        ("x = let infixl 6 `f`; f = max in 1", "a fixity"),
+        ("x = scenario", "`scenario`"),
+        ("data Shown a = Show a => Shown a", "existential types"),
+    ] {
         with_module(&format!("{}\n{code}\n", example("idor").fixed)).run("scan Main.daml").ends_with(3, &["Main.daml:", name]);
     }
+}
+
+#[test]
+fn the_older_form_of_an_interface_instance_means_the_same() {
+    let text = std::fs::read_to_string(format!("{CASES}/daml-language/daml/Ledger.daml")).unwrap();
+    let (before, rest) = text.split_once("interface instance ").unwrap();
+    let (interface, body) = (rest.split_once(" for ").unwrap().0, rest.split_once(" where").unwrap().1);
+    let workspace = Workspace::with(&[("Ledger.daml", &format!("{before}implements {interface} where{body}"))]);
+    workspace.run("test Ledger.daml").ends_with(0, &["passed[Ledger:interfaces]"]);
 }
 
 #[test]
