@@ -2,7 +2,7 @@
 
 use crate::Error;
 use indenture_daml::{Saved, script_project};
-use indenture_report::Report;
+use indenture_report::{Report, SubjectResult};
 use indenture_toolchain::Toolchain;
 use serde_json::Value;
 use std::collections::HashSet;
@@ -29,7 +29,7 @@ pub fn emit(report: &Report, folder: &Path) -> Result<Vec<PathBuf>, Error> {
 /// Unless it is `offline`, the official Daml compiler also builds the scripts, where it is installed. That may download an SDK.
 pub fn emit_with(report: &Report, folder: &Path, offline: bool) -> Result<Vec<PathBuf>, Error> {
     let (scripts, tests): (Vec<_>, Vec<_>) = named(attacks(report)).partition(|(_, saved)| Saved::is_one(saved));
-    let is_only_daml = !report.results.is_empty() && report.results.iter().all(|result| result.template_coverage.is_some());
+    let is_only_daml = !report.results.is_empty() && report.results.iter().all(SubjectResult::covers_templates);
     if !folder.join("foundry.toml").exists() && !is_only_daml {
         write(folder, "foundry.toml", FOUNDRY_TOML)?;
     }

@@ -52,7 +52,8 @@ impl Planner {
         self.met.lock().unwrap_or_else(PoisonError::into_inner).extend(templates.iter().map(|&id| program.short(id).to_owned()));
         let mut scripts = if self.job.is_test() { scripts(&program, program.main) } else { Vec::new() };
         scripts.retain(|&script| self.selection.matches(&script_name(&program, script)));
-        if if self.job.is_test() { scripts.is_empty() } else { templates.is_empty() } {
+        let has_no_work = if self.job.is_test() { scripts.is_empty() } else { templates.is_empty() };
+        if has_no_work {
             return Plan::default();
         }
         let (name, tests) =
@@ -75,13 +76,8 @@ impl Planner {
             let (name, package) = (program.short(id), program.package_of(id));
             let file = program.locate(program[id].span, None).file;
             let is_in_scope = match &self.selection.names[..] {
-                [] => {
-                    if has_own {
-                        package == program.main
-                    } else {
-                        !program[package].is_standard()
-                    }
-                }
+                [] if has_own => package == program.main,
+                [] => !program[package].is_standard(),
                 names => names.iter().any(|wanted| wanted == name),
             };
             is_in_scope && (self.job.is_test() || self.selection.matches(name)) && !self.selection.excludes(Path::new(&file))

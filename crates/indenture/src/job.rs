@@ -2,10 +2,8 @@
 
 use crate::plan::Planner;
 use crate::task::{Package, Task, Work};
-
 use indenture_evm::{Brief, Settings, SpecFile, Subject};
-use indenture_report::Finding;
-use indenture_report::SubjectResult;
+use indenture_report::{Finding, SubjectResult};
 use indenture_solver::Workers;
 
 pub(crate) enum Job {

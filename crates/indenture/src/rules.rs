@@ -1,7 +1,7 @@
 //! The rules of every platform.
 
 use crate::Error;
-use indenture_report::{Report, RulePage};
+use indenture_report::{Report, RulePage, SubjectResult};
 
 /// Platforms may share an id, and each has its own page for it.
 pub fn rules() -> Vec<&'static RulePage> {
@@ -10,7 +10,7 @@ pub fn rules() -> Vec<&'static RulePage> {
 
 /// One page for each id, that of the platform which the report is about.
 pub fn rules_of(report: &Report) -> Vec<&'static RulePage> {
-    let is_daml = |result: &indenture_report::SubjectResult| result.template_coverage.is_some();
+    let is_daml = SubjectResult::covers_templates;
     let mut pages = if report.results.iter().all(is_daml) { Vec::new() } else { indenture_evm::rule_pages() };
     let others = daml_pages().into_iter().filter(|page| pages.iter().all(|known| known.id != page.id));
     pages.extend(others.filter(|_| report.results.iter().any(is_daml)).collect::<Vec<_>>());

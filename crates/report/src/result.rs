@@ -149,6 +149,11 @@ pub struct SubjectResult {
 }
 
 impl SubjectResult {
+    /// Whether it is the scan or the test of a Daml package.
+    pub fn covers_templates(&self) -> bool {
+        self.template_coverage.is_some()
+    }
+
     pub fn failed(input: &str, subject: &str, error: String) -> Self {
         Self { input: input.into(), subject: subject.into(), status: Status::Error, error: Some(error), ..Self::default() }
     }

@@ -2,7 +2,7 @@
 
 use super::confirm::advance;
 use super::moment::Step;
-use super::prover::{Prover, Situation};
+use super::prover::{Prover, Situation, in_order};
 use crate::ledger::{Command, Ledger};
 use crate::symbolic::{Assignment, Explorer, Move, Shortfall, World, unknown_time};
 use crate::value::Value;
@@ -24,7 +24,8 @@ impl Prover<'_, '_> {
     pub fn search(&mut self, mut open: Vec<usize>, most: usize) -> Result<FxHashMap<usize, usize>, String> {
         self.set_world(World::Closed);
         let (program, mut depths, mut turns) = (self.machine.program, FxHashMap::default(), Vec::new());
-        let moves = self.useful_moves();
+        // Any contract may be needed by a command that matters, so any command may be a step towards it.
+        let moves = self.moves();
         for depth in 0..=most {
             let is_whole = self.search_at(&moves, &turns, &mut open)?;
             open.retain(|&index| self.is_unrefuted(index));
@@ -35,12 +36,6 @@ impl Prover<'_, '_> {
             turns.push(Turn { which, time: unknown_time(&mut path.inputs), commands });
         }
         Ok(depths)
-    }
-
-    /// Any contract may be needed by a command that matters, so any command may be a step towards it.
-    fn useful_moves(&self) -> Vec<Move> {
-        let program = self.machine.program;
-        program.templates().flat_map(|template| Move::of(program, template)).collect()
     }
 
     /// Looks at the last step of each run of that length. A formula that it can neither refute nor clear leaves `open`.
@@ -64,10 +59,7 @@ impl Prover<'_, '_> {
             for (turn, number) in turns.iter().zip(1..) {
                 let Some(path) = self.machine.path() else { break };
                 let chosen = path.choose(turn.which, moves.len());
-                let is_later = path
-                    .number(&clock)
-                    .zip(path.number(&turn.time))
-                    .map_or(Term::TRUE, |((_, earlier), (_, now))| terms.at_most(&earlier, &now));
+                let is_later = in_order(path, &clock, &turn.time);
                 (self.machine.ledger.time, clock) = (turn.time.clone(), turn.time.clone());
                 let transaction = match moves[chosen].play(self.machine, &turn.commands[chosen]) {
                     Ok(transaction) => transaction,

@@ -2,7 +2,7 @@
 
 use super::confirm::advance;
 use super::moment::{Entry, Step, part};
-use super::prover::{Prover, Situation};
+use super::prover::{Prover, Situation, in_order};
 use crate::eval::Result as Outcome;
 use crate::ledger::{Ledger, Transaction};
 use crate::lf::{Action, DataId, Primitive, Type};
@@ -55,11 +55,10 @@ impl Prover<'_, '_> {
             }
             _ => false,
         };
-        let (relevant, others): (Vec<Move>, Vec<Move>) =
-            program.templates().flat_map(|template| Move::of(program, template)).partition(|mover| {
-                mentioned.contains(&mover.template)
-                    || mover.definition(program).is_some_and(|choice| effects.transitive(&choice.body).iter().any(touches))
-            });
+        let (relevant, others): (Vec<Move>, Vec<Move>) = self.moves().into_iter().partition(|mover| {
+            mentioned.contains(&mover.template)
+                || mover.definition(program).is_some_and(|choice| effects.transitive(&choice.body).iter().any(touches))
+        });
         (relevant, !others.is_empty())
     }
 
@@ -151,10 +150,7 @@ impl Prover<'_, '_> {
                 ))
             })
             .collect();
-        let is_later = path
-            .number(&earlier)
-            .zip(path.number(&now))
-            .map_or(Term::TRUE, |((_, earlier), (_, now))| terms.at_most(&earlier, &now));
+        let is_later = in_order(path, &earlier, &now);
         let mut explorer = Explorer::new(terms, self.solver, vec![Assignment::default()], MOST_RUNS, self.effort);
         while explorer.begin(self.machine) {
             self.machine.ledger = Ledger::default();

@@ -6,7 +6,7 @@ use super::moment::{Entry, Memory, Moment, Step};
 use crate::eval::Machine;
 use crate::ledger::Command;
 use crate::replay::{Scenario, realise};
-use crate::symbolic::{Explorer, Shortfall, World};
+use crate::symbolic::{Explorer, Move, Path, Shortfall, World};
 use crate::value::{ContractId, Value, to_json};
 use indenture_solver::Solver;
 use indenture_term::{Term, Terms};
@@ -63,6 +63,11 @@ impl<'s> Prover<'s, '_> {
         self.at(situation, false, |specs, formulas, moment| specs.judge(formulas, moment))
     }
 
+    pub fn moves(&self) -> Vec<Move> {
+        let program = self.machine.program;
+        program.templates().flat_map(|template| Move::of(program, template)).collect()
+    }
+
     pub fn set_world(&mut self, world: World) {
         self.machine.path.iter_mut().for_each(|path| path.world = world);
     }
@@ -112,4 +117,9 @@ impl<'s> Prover<'s, '_> {
     pub fn is_unrefuted(&self, index: usize) -> bool {
         !self.formulas[index].is_hint && !self.violations.contains_key(&index)
     }
+}
+
+/// That time doesn't run backwards between the two.
+pub fn in_order(path: &mut Path, earlier: &Value, now: &Value) -> Term {
+    path.number(earlier).zip(path.number(now)).map_or(Term::TRUE, |((_, earlier), (_, now))| path.terms().at_most(&earlier, &now))
 }

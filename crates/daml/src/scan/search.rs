@@ -200,12 +200,12 @@ impl Search<'_, '_> {
                 severity: witness.lessened_to.unwrap_or(rule.page.severity),
                 evidence: Evidence::Replayed,
                 message,
-                location: if is_shown { place } else { own },
                 label: if is_shown || witness.span.is_none() {
                     witness.label.into()
                 } else {
-                    format!("{}, at {}", witness.label, locate(witness.span))
+                    format!("{}, at {place}", witness.label)
                 },
+                location: if is_shown { place } else { own },
                 related: Vec::new(),
                 witness: witness.witness,
                 trace: narrate(program, &scenario, &played),

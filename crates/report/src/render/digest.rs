@@ -71,7 +71,7 @@ impl<'a> Digest<'a> {
         let is_cut_short = |result: &SubjectResult| result.status == Status::Incomplete && result.claims().next().is_none();
         let incomplete = self.scanned.iter().filter(|result| is_cut_short(result)).count();
         let errors = self.errors.iter().map(|error| error.others.len() + 1).sum();
-        let noun = if self.scanned.iter().all(|result| result.template_coverage.is_some()) { "package" } else { "contract" };
+        let noun = if self.scanned.iter().all(|result| result.covers_templates()) { "package" } else { "contract" };
         let mut parts = vec![match self.scanned.len() {
             0 if self.command.is_scan() => "nothing was scanned".into(),
             0 => "nothing was checked".into(),
