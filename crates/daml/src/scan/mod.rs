@@ -14,6 +14,7 @@ use crate::rules::Rule;
 use crate::script::scripts;
 use crate::symbolic::{MOST_ITEMS, Move, Shortfall};
 use crate::{Settings, per_thread};
+use indenture_report::render::listed;
 use indenture_report::{Finding, Statistics, Status, SubjectResult};
 use indenture_solver::{Budget, Workers};
 use search::{Search, Searched};
@@ -113,13 +114,9 @@ fn result(program: &Program, moves: &[Move], all: Vec<Searched>) -> SubjectResul
             }
         }
     }
-    let listed = |places: &[String]| match places.len().saturating_sub(NAMED_PLACES) {
-        0 => places.join(", "),
-        more => format!("{} and {more} more", places[..NAMED_PLACES].join(", ")),
-    };
     SubjectResult {
         status: if gaps.is_empty() { Status::Complete } else { Status::Incomplete },
-        reasons: gaps.iter().map(|(shortfall, places)| shortfall.reason(&listed(places))).collect(),
+        reasons: gaps.iter().map(|(shortfall, places)| shortfall.reason(&listed(places, NAMED_PLACES))).collect(),
         findings,
         template_coverage: Some(coverage),
         bounds: vec![

@@ -10,6 +10,14 @@ const NAMES_SHOWN: usize = 5;
 
 pub(super) const UNCONFIRMED: &str = "These could be neither replayed nor ruled out.";
 
+/// The first `most` names, and how many more there are.
+pub fn listed(names: &[impl std::borrow::Borrow<str>], most: usize) -> String {
+    match names.len().saturating_sub(most) {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names[..most].join(", ")),
+    }
+}
+
 /// Something that one or more results say alike.
 pub(super) struct Shared<'a, T> {
     pub item: T,
@@ -20,12 +28,8 @@ pub(super) struct Shared<'a, T> {
 
 impl<T> Shared<'_, T> {
     pub fn subjects(&self) -> String {
-        let names = std::iter::once(&self.first).chain(&self.others).take(NAMES_SHOWN).map(|result| result.name());
-        let listed = names.collect::<Vec<_>>().join(", ");
-        match (self.others.len() + 1).saturating_sub(NAMES_SHOWN) {
-            0 => listed,
-            more => format!("{listed} and {more} more"),
-        }
+        let names: Vec<&str> = std::iter::once(&self.first).chain(&self.others).map(|result| result.name()).collect();
+        listed(&names, NAMES_SHOWN)
     }
 }
 
@@ -142,9 +146,8 @@ fn remarks(results: &[SubjectResult], scanned: usize) -> Vec<(&'static str, Stri
 /// A scan has it in its row.
 fn covered(result: &SubjectResult) -> Option<String> {
     let coverage = result.template_coverage.as_ref().filter(|_| !result.tests.is_empty())?;
-    let (named, more) = coverage.missed.split_at(coverage.missed.len().min(NAMES_SHOWN));
-    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-    Some(if named.is_empty() { coverage.to_string() } else { format!("{coverage}; not {}{more}", named.join(", ")) })
+    let missed = &coverage.missed;
+    Some(if missed.is_empty() { coverage.to_string() } else { format!("{coverage}; not {}", listed(missed, NAMES_SHOWN)) })
 }
 
 /// Inherited code has one place in the source, whatever its offset in each heir's code.

@@ -9,6 +9,7 @@ mod text;
 mod trace;
 mod verdict;
 
+pub use digest::listed;
 pub use junit::junit;
 pub use markdown::markdown;
 pub use sarif::sarif;
